@@ -1,0 +1,3 @@
+//! The `zife` command.
+
+fn main() {}

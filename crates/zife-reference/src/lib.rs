@@ -1,0 +1,1 @@
+//! Cellular automata cell by cell.
