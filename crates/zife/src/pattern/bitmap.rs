@@ -48,12 +48,7 @@ impl Bitmap {
     /// A bitmap with every cell in state 0.
     pub fn new(width: usize, height: usize, planes: usize) -> Self {
         let words = vec![0; width.div_ceil(64) * height * planes];
-        Self {
-            width,
-            height,
-            planes,
-            words,
-        }
+        Self { width, height, planes, words }
     }
 
     /// The number of columns.
@@ -102,10 +97,7 @@ impl Bitmap {
     /// Sets a cell to a state that the planes can hold.
     pub fn set(&mut self, x: usize, y: usize, state: u8) {
         assert!(x < self.width && y < self.height, "cell outside the bitmap");
-        assert!(
-            u32::from(state) >> self.planes == 0,
-            "state {state} needs more planes"
-        );
+        assert!(u32::from(state) >> self.planes == 0, "state {state} needs more planes");
         for plane in 0..self.planes {
             let word = &mut self.row_mut(plane, y)[x / 64];
             *word = *word & !(1 << (x % 64)) | u64::from(state >> plane & 1) << (x % 64);

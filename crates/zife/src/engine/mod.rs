@@ -1,0 +1,3 @@
+//! Who keeps cells where, and what to recompute.
+
+mod bounded;
