@@ -6,8 +6,10 @@ pub mod pattern;
 pub mod rule;
 
 mod engine;
+mod splitmix;
 
 pub use grid::Grid;
 pub use num_bigint::{BigInt, BigUint};
 pub use order::Order;
+pub use pattern::{Bounds, Pattern};
 pub use rule::Rule;

@@ -1,0 +1,94 @@
+//! Words of 64 cells, lowest bit leftmost, and the rows and blocks that are made of them.
+
+use fearless_simd::{Level, dispatch};
+
+/// A word with its lowest `count` bits set, or all of them.
+#[inline(always)]
+pub(crate) fn low_bits(count: usize) -> u64 {
+    if count >= 64 { !0 } else { (1 << count) - 1 }
+}
+
+/// The 64 cells of a row from `x` on. Cells beyond either end are dead.
+#[inline(always)]
+pub(crate) fn word_at(row: &[u64], x: i64) -> u64 {
+    let word = |index: i64| u128::from(row.get(index as usize).copied().unwrap_or(0));
+    ((word((x >> 6) + 1) << 64 | word(x >> 6)) >> (x & 63)) as u64
+}
+
+/// Adds 64 cells to a row from `x` on. Those beyond either end of its words are dropped.
+#[inline(always)]
+pub(crate) fn or_word_at(row: &mut [u64], x: i64, cells: u64) {
+    let shifted = u128::from(cells) << (x & 63);
+    if let Some(word) = row.get_mut((x >> 6) as usize) {
+        *word |= shifted as u64;
+    }
+    if let Some(word) = row.get_mut(((x >> 6) + 1) as usize) {
+        *word |= (shifted >> 64) as u64;
+    }
+}
+
+/// The number of set bits.
+pub(crate) fn count_ones(words: impl Iterator<Item = u64>) -> u64 {
+    dispatch!(Level::new(), _ => {
+        let mut count = 0;
+        for word in words {
+            count += u64::from(word.count_ones());
+        }
+        count
+    })
+}
+
+/// The highest state among 64 cells, given their word in each plane.
+pub(crate) fn highest_state(planes: usize, word: impl Fn(usize) -> u64) -> u8 {
+    let (mut state, mut leaders) = (0, !0);
+    for plane in (0..planes).rev() {
+        if leaders & word(plane) != 0 {
+            leaders &= word(plane);
+            state |= 1 << plane;
+        }
+    }
+    state
+}
+
+/// The number of planes that a state needs.
+pub(crate) fn planes_for(state: u8) -> usize {
+    state.max(1).ilog2() as usize + 1
+}
+
+/// Groups of `narrow` words, each padded with zeros to `wide`.
+pub(super) fn padded(words: &[u64], narrow: usize, wide: usize) -> Vec<u64> {
+    let mut result = vec![0; words.len() / narrow * wide];
+    for (to, from) in result.chunks_exact_mut(wide).zip(words.chunks_exact(narrow)) {
+        to[..narrow].copy_from_slice(from);
+    }
+    result
+}
+
+/// Swaps rows with columns in `LANES` separate blocks of 64×64 cells.
+#[inline(always)]
+pub(crate) fn transpose<const LANES: usize>(rows: &mut [[u64; LANES]; 64]) {
+    swap_corners::<LANES, 32>(rows);
+    swap_corners::<LANES, 16>(rows);
+    swap_corners::<LANES, 8>(rows);
+    swap_corners::<LANES, 4>(rows);
+    swap_corners::<LANES, 2>(rows);
+    swap_corners::<LANES, 1>(rows);
+}
+
+/// Swaps the north-east and south-west quarters of every square of side `2 * SIDE`.
+#[inline(always)]
+fn swap_corners<const LANES: usize, const SIDE: usize>(rows: &mut [[u64; LANES]; 64]) {
+    let west = u64::MAX / ((1 << SIDE) + 1);
+    for square in rows.chunks_exact_mut(2 * SIDE) {
+        let (north, south) = square.split_at_mut(SIDE);
+        for (north, south) in north.iter_mut().zip(south) {
+            let (mut upper, mut lower) = (*north, *south);
+            for lane in 0..LANES {
+                let difference = (upper[lane] >> SIDE ^ lower[lane]) & west;
+                upper[lane] ^= difference << SIDE;
+                lower[lane] ^= difference;
+            }
+            (*north, *south) = (upper, lower);
+        }
+    }
+}

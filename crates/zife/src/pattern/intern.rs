@@ -1,0 +1,87 @@
+//! Building a tree in which equal squares share a node.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+
+use super::tree::{EMPTY, NodeId, Tree};
+
+/// A tree under construction, which stores each distinct square once.
+pub(super) struct Interner {
+    tree: Tree,
+    hasher: RandomState,
+    /// Entries keep their hash, so that a growing table need not read the nodes.
+    leaves: HashTable<(u32, NodeId)>,
+    branches: HashTable<(u32, NodeId)>,
+}
+
+impl Interner {
+    pub(super) fn new(planes: usize) -> Self {
+        let (leaves, branches) = (HashTable::new(), HashTable::new());
+        Self { tree: Tree::new(planes), hasher: RandomState::default(), leaves, branches }
+    }
+
+    pub(super) fn leaf(&mut self, words: &[u64]) -> NodeId {
+        if words.iter().all(|&word| word == 0) {
+            return EMPTY;
+        }
+        let hash = self.hasher.hash_one(words) as u32;
+        let same = |&(other, id): &_| other == hash && self.tree.leaf(id) == words;
+        let entry = self.leaves.entry(spread(hash), same, |&(hash, _)| spread(hash));
+        entry.or_insert_with(|| (hash, self.tree.add_leaf(words))).get().1
+    }
+
+    pub(super) fn branch(&mut self, children: [NodeId; 4]) -> NodeId {
+        if children == [EMPTY; 4] {
+            return EMPTY;
+        }
+        let hash = self.hasher.hash_one(bytemuck::cast::<_, u128>(children)) as u32;
+        let same = |&(other, id): &_| other == hash && self.tree.children(id) == children;
+        let entry = self.branches.entry(spread(hash), same, |&(hash, _)| spread(hash));
+        entry.or_insert_with(|| (hash, self.tree.add_branch(children))).get().1
+    }
+
+    /// The node of a 64×64 block.
+    pub(super) fn block(&mut self, words: &[u64]) -> NodeId {
+        self.square(words, 0, 0, 64)
+    }
+
+    fn square(&mut self, words: &[u64], x: usize, y: usize, side: usize) -> NodeId {
+        if side > 8 {
+            let half = side / 2;
+            let quarter = |i: usize| self.square(words, x + i % 2 * half, y + i / 2 * half, half);
+            let children = std::array::from_fn(quarter);
+            return self.branch(children);
+        }
+        let mut leaf = [0; 8];
+        for (word, rows) in leaf.iter_mut().zip(words.chunks_exact(64)) {
+            *word = u64::from_le_bytes(std::array::from_fn(|row| (rows[y + row] >> x) as u8));
+        }
+        self.leaf(&leaf[..words.len() / 64])
+    }
+
+    /// Joins nodes of one level, each at its own column and row, into the node at (0, 0) above all.
+    pub(super) fn join(&mut self, mut nodes: Vec<(u64, u64, NodeId)>) -> NodeId {
+        while nodes.iter().any(|&(x, y, _)| x | y != 0) {
+            nodes.sort_unstable_by_key(|&(x, y, _)| (y / 2, x / 2));
+            let families = nodes.chunk_by(|one, other| (one.0 ^ other.0) | (one.1 ^ other.1) < 2);
+            let parent = |family: &[(u64, u64, NodeId)]| {
+                let mut children = [EMPTY; 4];
+                family.iter().for_each(|&(x, y, id)| children[(y % 2 * 2 + x % 2) as usize] = id);
+                (family[0].0 / 2, family[0].1 / 2, self.branch(children))
+            };
+            nodes = families.map(parent).collect();
+        }
+        nodes.first().map_or(EMPTY, |&(_, _, id)| id)
+    }
+
+    pub(super) fn finish(self, root: NodeId) -> Tree {
+        self.tree.with_root(root)
+    }
+}
+
+/// The table takes its tags from the top bits of a hash, and its buckets from the bottom ones.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
