@@ -6,10 +6,16 @@ pub mod pattern;
 pub mod rule;
 
 mod engine;
+mod kernel;
+mod name;
 mod splitmix;
+mod universe;
 
 pub use grid::Grid;
+pub use kernel::Instructions;
+pub use name::UnknownName;
 pub use num_bigint::{BigInt, BigUint};
 pub use order::Order;
 pub use pattern::{Bounds, Pattern};
 pub use rule::Rule;
+pub use universe::{EngineChoice, Settings, Universe, UniverseError};

@@ -1,0 +1,32 @@
+//! Which engine runs which universe.
+
+use super::Engine;
+use crate::{EngineChoice, Pattern, Settings, UniverseError};
+
+/// Refuses an engine that cannot run the rule, grid or order.
+pub(crate) fn check(settings: &Settings) -> Result<(), UniverseError> {
+    let reason = match settings.engine {
+        EngineChoice::Dense if settings.grid.size().is_none() => {
+            "it needs a bounded grid, such as --grid torus"
+        }
+        _ => return Ok(()),
+    };
+    Err(UniverseError::Engine { engine: settings.engine, reason: reason.into() })
+}
+
+/// The engine that a universe starts on.
+pub(crate) fn first(_pattern: &Pattern, settings: &Settings) -> EngineChoice {
+    match settings.engine {
+        EngineChoice::Auto if settings.grid.size().is_some() => EngineChoice::Dense,
+        EngineChoice::Auto => EngineChoice::Tiles,
+        forced => forced,
+    }
+}
+
+pub(crate) fn start(
+    pattern: &Pattern,
+    settings: &Settings,
+) -> Result<Box<dyn Engine>, UniverseError> {
+    let engine = first(pattern, settings);
+    Err(UniverseError::Engine { engine, reason: "this build does not have it".into() })
+}

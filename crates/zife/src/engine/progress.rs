@@ -1,0 +1,68 @@
+//! How far one call to advance has come, and whether it may go on.
+
+use std::ops::ControlFlow;
+
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
+
+use crate::universe::UniverseError;
+
+/// A universe's generation count during one call to advance.
+pub(crate) struct Progress<'a> {
+    generation: &'a mut BigUint,
+    left: BigUint,
+    watch: &'a mut dyn FnMut(&BigUint) -> ControlFlow<()>,
+}
+
+impl<'a> Progress<'a> {
+    pub(crate) fn new(
+        generation: &'a mut BigUint,
+        generations: BigUint,
+        watch: &'a mut dyn FnMut(&BigUint) -> ControlFlow<()>,
+    ) -> Self {
+        Self { generation, left: generations, watch }
+    }
+
+    /// The generation of the engine's cells.
+    pub(crate) fn generation(&self) -> &BigUint {
+        self.generation
+    }
+
+    /// The generations still to go.
+    pub(crate) fn left(&self) -> &BigUint {
+        &self.left
+    }
+
+    /// The generations still to go, or `u64::MAX` if there are more.
+    pub(crate) fn left_u64(&self) -> u64 {
+        self.left.to_u64().unwrap_or(u64::MAX)
+    }
+
+    pub(crate) fn is_done(&self) -> bool {
+        self.left.is_zero()
+    }
+
+    /// Records that the cells have advanced, and asks whether to go on if there is more to do.
+    pub(crate) fn advanced(
+        &mut self,
+        generations: impl Into<BigUint>,
+    ) -> Result<(), UniverseError> {
+        let generations = generations.into();
+        self.left -= &generations;
+        *self.generation += generations;
+        if self.is_done() { Ok(()) } else { self.poll() }
+    }
+
+    /// Asks whether to go on, in the middle of a long step.
+    pub(crate) fn poll(&mut self) -> Result<(), UniverseError> {
+        match (self.watch)(self.generation) {
+            ControlFlow::Continue(()) => Ok(()),
+            ControlFlow::Break(()) => Err(UniverseError::Cancelled),
+        }
+    }
+
+    /// The error for cells that no longer fit in `limit` bytes.
+    pub(crate) fn out_of_memory(&self, limit: u64) -> UniverseError {
+        UniverseError::OutOfMemory { generation: self.generation.clone(), limit }
+    }
+}

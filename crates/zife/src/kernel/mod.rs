@@ -1,0 +1,5 @@
+//! Bits in, bits out.
+
+mod instructions;
+
+pub use instructions::Instructions;
