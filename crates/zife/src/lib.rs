@@ -8,14 +8,16 @@ pub mod rule;
 mod engine;
 mod kernel;
 mod name;
+mod spelling;
 mod splitmix;
 mod universe;
 
-pub use grid::Grid;
+pub use grid::{Grid, GridChoice};
 pub use kernel::Instructions;
 pub use name::UnknownName;
 pub use num_bigint::{BigInt, BigUint};
 pub use order::Order;
 pub use pattern::{Bounds, Pattern};
-pub use rule::Rule;
+pub use rule::{Rule, RuleAndGrid};
+pub use spelling::SpellingError;
 pub use universe::{EngineChoice, Settings, Universe, UniverseError};

@@ -1,6 +1,11 @@
 //! Who updates when.
 
-/// Who updates when.
+use std::fmt;
+use std::str::FromStr;
+
+use crate::spelling::{Cursor, SpellingError};
+
+/// Who updates when. It reads and prints as `sync`, `zigzag`, `alpha=0.5` and so on.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Order {
     /// Every cell at once.
@@ -29,4 +34,55 @@ pub enum Sweep {
     Columns,
     /// Right along each row.
     Rows,
+}
+
+const NAMED: [(&str, Order); 8] = [
+    ("sync", Order::Sync),
+    ("zigzag", Order::Sweep(Sweep::Zigzag)),
+    ("zigzag-rows", Order::Sweep(Sweep::ZigzagRows)),
+    ("columns", Order::Sweep(Sweep::Columns)),
+    ("rows", Order::Sweep(Sweep::Rows)),
+    ("shuffle-once", Order::ShuffleOnce),
+    ("shuffle", Order::Shuffle),
+    ("uniform", Order::Uniform),
+];
+
+impl Order {
+    /// Whether each generation makes new random draws, so that a repeated board is no cycle.
+    pub fn draws_afresh(&self) -> bool {
+        match *self {
+            Self::Alpha(chance) => 0.0 < chance && chance < 1.0,
+            Self::Shuffle | Self::Uniform => true,
+            Self::Sync | Self::Sweep(_) | Self::ShuffleOnce => false,
+        }
+    }
+}
+
+impl FromStr for Order {
+    type Err = SpellingError;
+
+    fn from_str(text: &str) -> Result<Self, SpellingError> {
+        let mut cursor = Cursor::new(text);
+        if cursor.eat("alpha") {
+            let hint = "alpha takes a probability from 0 to 1, as in alpha=0.5";
+            cursor.expect("=", hint)?;
+            let chance = cursor.rest().parse().ok().filter(|chance| (0.0..=1.0).contains(chance));
+            return chance.map(Self::Alpha).ok_or_else(|| cursor.error(hint));
+        }
+        let letters = |name: &str| name.replace(['-', '_', ' '], "").to_lowercase();
+        let named = NAMED.iter().find(|(name, _)| letters(name) == letters(cursor.rest()));
+        named.map(|&(_, order)| order).ok_or_else(|| {
+            let names = NAMED.map(|(name, _)| name).join(", ");
+            cursor.error(format!("unknown order; the orders are {names} and alpha=P"))
+        })
+    }
+}
+
+impl fmt::Display for Order {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Alpha(chance) => write!(f, "alpha={chance}"),
+            _ => f.write_str(NAMED.iter().find(|(_, order)| order == self).ok_or(fmt::Error)?.0),
+        }
+    }
 }

@@ -1,8 +1,25 @@
 //! A cell's next state, given its neighbourhood.
 
+mod hensel;
+mod names;
+mod nearest;
+mod ranged;
+mod spelling;
+
 use std::ops::RangeInclusive;
 
+pub use spelling::RuleAndGrid;
+
 /// A cell's next state, given its neighbourhood.
+///
+/// It reads every common spelling and name, and prints as Golly does.
+///
+/// ```
+/// let rule: zife::Rule = "g4b2s345".parse()?;
+/// assert_eq!(rule, "star-wars".parse()?);
+/// assert_eq!(rule.to_string(), "345/2/4");
+/// # Ok::<(), zife::SpellingError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Rule {
     pub(crate) transition: Transition,
@@ -26,6 +43,13 @@ pub(crate) enum States {
     History,
 }
 
+impl States {
+    /// Golly's convention: a count below 3 means plain two states.
+    fn counted(states: u32) -> Self {
+        if states < 3 { Self::Two } else { Self::Generations(states as u16) }
+    }
+}
+
 /// The outcome for each 3×3 neighbourhood.
 ///
 /// An index has a bit a cell, row by row: 8 is north-west, 4 the cell itself, 0 south-east.
@@ -36,6 +60,11 @@ impl Table {
     /// The index bit of the cell itself.
     pub(crate) const CENTRE: usize = 1 << 4;
 
+    /// The index bits of the eight, six and four neighbours.
+    pub(crate) const MOORE: usize = 0b111_101_111;
+    pub(crate) const HEXAGONAL: usize = 0b110_101_011;
+    pub(crate) const VON_NEUMANN: usize = 0b010_101_010;
+
     pub(crate) fn from_fn(mut lives: impl FnMut(usize) -> bool) -> Self {
         let mut word =
             |word: usize| (0..64).map(|bit| u64::from(lives(word * 64 + bit)) << bit).sum();
@@ -45,9 +74,20 @@ impl Table {
     pub(crate) fn lives(&self, index: usize) -> bool {
         self.0[index / 64] >> (index % 64) & 1 == 1
     }
+
+    /// The smallest neighbourhood that decides the outcome; all eight if no neighbour matters.
+    ///
+    /// Under a History rule, these are the places from which state 6 kills.
+    pub(crate) fn neighbours(&self) -> usize {
+        let decides = |cells: &usize| {
+            (0..512).all(|index| self.lives(index) == self.lives(index & (cells | Self::CENTRE)))
+        };
+        let smallest = [0, Self::VON_NEUMANN, Self::HEXAGONAL].into_iter().find(decides);
+        smallest.filter(|&cells| cells != 0).unwrap_or(Self::MOORE)
+    }
 }
 
-/// A Larger than Life rule. Counts leave out the cell itself.
+/// A Larger than Life rule of range 2 or more. Counts leave out the cell itself.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Ranged {
     pub(crate) range: usize,
@@ -66,6 +106,43 @@ pub(crate) enum Shape {
     Checkerboard,
     Cross,
     Hexagon,
+}
+
+impl Shape {
+    /// Whether the cell at this offset is a neighbour.
+    pub(crate) fn contains(self, range: usize, x: i64, y: i64) -> bool {
+        let range = range as i64;
+        let inside = match self {
+            Self::Square => true,
+            Self::Diamond => x.abs() + y.abs() <= range,
+            Self::Circle => x * x + y * y <= range * range + range,
+            Self::Checkerboard => (x + y) % 2 != 0,
+            Self::Cross => x == 0 || y == 0,
+            Self::Hexagon => (x - y).abs() <= range,
+        };
+        inside && (1..=range).contains(&x.abs().max(y.abs()))
+    }
+
+    /// The offsets of all neighbours, row by row.
+    pub(crate) fn offsets(self, range: usize) -> impl Iterator<Item = (i64, i64)> {
+        let span = move || -(range as i64)..=range as i64;
+        let square = span().flat_map(move |y| span().map(move |x| (x, y)));
+        square.filter(move |&(x, y)| self.contains(range, x, y))
+    }
+}
+
+impl Ranged {
+    /// Whether a cell with `count` live neighbours is born or survives.
+    pub(crate) fn lives(&self, alive: bool, count: u32) -> bool {
+        let lists = if alive { &self.survival } else { &self.birth };
+        lists.iter().any(|counts| counts.contains(&count))
+    }
+}
+
+impl Default for Rule {
+    fn default() -> Self {
+        Self::life()
+    }
 }
 
 impl Rule {
@@ -104,7 +181,7 @@ impl Rule {
     pub fn has_b0(&self) -> bool {
         match &self.transition {
             Transition::Nearest(table) => table.lives(0),
-            Transition::Ranged(ranged) => ranged.birth.iter().any(|counts| counts.contains(&0)),
+            Transition::Ranged(ranged) => ranged.lives(false, 0),
         }
     }
 }
