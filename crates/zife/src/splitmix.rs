@@ -1,14 +1,26 @@
 //! SplitMix64: random words that are the same on every machine, in any order of asking.
 
+use fearless_simd::{Simd, u64x8};
+
 const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
+const MIXERS: [u64; 2] = [0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb];
 
 /// Output number `index`, from 0, of the generator that starts in `state`.
 #[inline(always)]
 pub(crate) fn splitmix(state: u64, index: u64) -> u64 {
     let mut word = state.wrapping_add(index.wrapping_add(1).wrapping_mul(STEP));
-    word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    word = (word ^ word >> 30).wrapping_mul(MIXERS[0]);
+    word = (word ^ word >> 27).wrapping_mul(MIXERS[1]);
     word ^ word >> 31
+}
+
+/// [`splitmix`] for eight indices at once.
+#[inline(always)]
+pub(crate) fn splitmix_lanes<S: Simd>(state: u64, indices: u64x8<S>) -> u64x8<S> {
+    let mut words = indices * STEP + state.wrapping_add(STEP);
+    words = (words ^ words >> 30) * MIXERS[0];
+    words = (words ^ words >> 27) * MIXERS[1];
+    words ^ words >> 31
 }
 
 /// A word in which each bit is set with probability `chance`, drawn from the random word `first`.

@@ -1,6 +1,6 @@
 //! Which engine runs which universe.
 
-use super::Engine;
+use super::{Engine, general};
 use crate::{EngineChoice, Pattern, Settings, UniverseError};
 
 /// Refuses an engine that cannot run the rule, grid or order.
@@ -27,6 +27,10 @@ pub(crate) fn start(
     pattern: &Pattern,
     settings: &Settings,
 ) -> Result<Box<dyn Engine>, UniverseError> {
-    let engine = first(pattern, settings);
-    Err(UniverseError::Engine { engine, reason: "this build does not have it".into() })
+    match first(pattern, settings) {
+        EngineChoice::Dense => general::start(pattern, settings),
+        engine => {
+            Err(UniverseError::Engine { engine, reason: "this build does not have it".into() })
+        }
+    }
 }

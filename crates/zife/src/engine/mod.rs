@@ -2,6 +2,7 @@
 
 pub(crate) mod bounded;
 pub(crate) mod choice;
+pub(crate) mod general;
 mod progress;
 
 use num_bigint::{BigInt, BigUint};

@@ -1,7 +1,12 @@
 //! Who updates when.
 
+pub(crate) mod draws;
+mod path;
+
 use std::fmt;
 use std::str::FromStr;
+
+pub(crate) use path::{Path, Place};
 
 use crate::spelling::{Cursor, SpellingError};
 
@@ -48,13 +53,21 @@ const NAMED: [(&str, Order); 8] = [
 ];
 
 impl Order {
-    /// Whether each generation makes new random draws, so that a repeated board is no cycle.
-    pub fn draws_afresh(&self) -> bool {
-        match *self {
-            Self::Alpha(chance) => 0.0 < chance && chance < 1.0,
-            Self::Shuffle | Self::Uniform => true,
-            Self::Sync | Self::Sweep(_) | Self::ShuffleOnce => false,
-        }
+    /// The cells that update on the way from `generation` to the next, as x and y from the top left.
+    ///
+    /// They come in turn, or row by row if they update together.
+    pub fn cells(
+        self,
+        width: usize,
+        height: usize,
+        seed: u64,
+        generation: u64,
+    ) -> Vec<(usize, usize)> {
+        let mut cells = Vec::new();
+        Path::new(self, width, height, seed).for_each(generation, |places| {
+            cells.extend(places.iter().map(|&(x, y)| (x as usize, y as usize)));
+        });
+        cells
     }
 }
 

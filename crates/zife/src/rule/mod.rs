@@ -48,6 +48,22 @@ impl States {
     fn counted(states: u32) -> Self {
         if states < 3 { Self::Two } else { Self::Generations(states as u16) }
     }
+
+    /// A cell's next state, given the transition's outcome and whether a neighbour is in state 6.
+    #[inline(always)]
+    pub(crate) fn next(self, state: u8, lives: bool, beside_six: bool) -> u8 {
+        match (self, state) {
+            (Self::Two, _) | (Self::Generations(_), 0) => lives.into(),
+            (Self::Generations(_), 1) if lives => 1,
+            (Self::Generations(states), _) if u16::from(state) + 1 == states => 0,
+            (Self::Generations(_), _) => state + 1,
+            (Self::History, 0 | 2) if lives => 1,
+            (Self::History, 4) if lives => 3,
+            (Self::History, 1) if !lives || beside_six => 2,
+            (Self::History, 3 | 5) if !lives || beside_six => 4,
+            (Self::History, _) => state,
+        }
+    }
 }
 
 /// The outcome for each 3×3 neighbourhood.

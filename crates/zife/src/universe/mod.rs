@@ -12,7 +12,7 @@ use num_traits::Zero;
 pub use error::UniverseError;
 pub use settings::{EngineChoice, Settings};
 
-use crate::engine::{Engine, Progress, choice};
+use crate::engine::{Engine, Progress, choice, general};
 use crate::pattern::{Bitmap, Bounds, Pattern};
 use crate::{Grid, Order, Rule};
 
@@ -84,6 +84,34 @@ impl Universe {
         }
         let Cells::Running(engine) = &mut self.cells else { unreachable!("it has just started") };
         engine.advance(&mut Progress::new(&mut self.settings.generation, generations, watch))
+    }
+
+    /// Runs some rounds in an order of the caller's own: these cells, one at a time.
+    ///
+    /// A cell may come many times or never. The grid must be bounded, and a round counts as a
+    /// generation. `watch` is as in [`advance_watched`](Self::advance_watched).
+    pub fn advance_along(
+        &mut self,
+        cells: &[(i64, i64)],
+        rounds: impl Into<BigUint>,
+        watch: &mut dyn FnMut(&BigUint) -> ControlFlow<()>,
+    ) -> Result<(), UniverseError> {
+        let grid = self.settings.grid;
+        let (width, height) = grid.size().ok_or(UniverseError::OrderNeedsBounds)?;
+        let (left, top) = grid.top_left();
+        let place = |&(x, y): &(i64, i64)| {
+            if !(left..left + width as i64).contains(&x) || !(top..top + height as i64).contains(&y)
+            {
+                check_place(&grid, &x.into(), &y.into())?;
+            }
+            Ok(((x - left) as u32, (y - top) as u32))
+        };
+        let places = cells.iter().map(place).collect::<Result<_, UniverseError>>()?;
+        let mut engine = general::start_along(&self.pattern(), &self.settings, places)?;
+        let result =
+            engine.advance(&mut Progress::new(&mut self.settings.generation, rounds.into(), watch));
+        self.cells = Cells::Waiting(engine.pattern());
+        result
     }
 
     /// The rule, grid, order and the rest, with the present generation.
