@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use fearless_simd::Level;
 
+use super::Gates;
+
 /// A set of vector instructions. Every set gives the same cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Instructions {
@@ -19,7 +21,7 @@ pub enum Instructions {
 }
 
 impl Instructions {
-    const ALL: [Self; 4] = [Self::Portable, Self::Neon, Self::Avx2, Self::Avx512];
+    pub(crate) const ALL: [Self; 4] = [Self::Portable, Self::Neon, Self::Avx2, Self::Avx512];
 
     /// The sets that this processor has, slowest first.
     pub fn available() -> impl Iterator<Item = Self> {
@@ -42,6 +44,28 @@ impl Instructions {
             #[cfg(target_arch = "x86_64")]
             Self::Avx512 => is_x86_feature_detected!("avx512f"),
             _ => false,
+        }
+    }
+
+    /// The 64-bit lanes in a vector.
+    pub(crate) fn lanes(self) -> usize {
+        match self {
+            Self::Neon => 2,
+            Self::Avx2 => 4,
+            Self::Avx512 | Self::Portable => 8,
+        }
+    }
+
+    pub(crate) fn gates(self) -> Gates {
+        if self == Self::Avx512 { Gates::ThreeInput } else { Gates::TwoInput }
+    }
+
+    /// The vector registers that generated code may fill.
+    pub(super) fn registers(self) -> usize {
+        match self {
+            Self::Avx2 => 16,
+            Self::Neon => 23,
+            Self::Avx512 | Self::Portable => 32,
         }
     }
 
