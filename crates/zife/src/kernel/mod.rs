@@ -1,11 +1,18 @@
 //! Bits in, bits out: a rule as a circuit, and circuits as machine code.
 
+mod circuit;
 pub(crate) mod code;
-pub(crate) mod gate;
+mod gate;
 mod instructions;
+mod logic;
+mod search;
+mod truth;
 mod vectors;
 
+pub(crate) use circuit::{Around, Circuit, Place};
 pub(crate) use code::{Block, Routine, Spills, Step};
 pub(crate) use gate::{Gates, Wire};
 pub use instructions::Instructions;
+pub(crate) use logic::{Logic, Planes};
+pub(crate) use truth::Truth;
 pub(crate) use vectors::Vectors;

@@ -113,7 +113,11 @@ impl Block {
     /// A vector given lane by lane.
     pub(crate) fn constant(&mut self, lanes: Vec<u64>) -> Wire {
         assert_eq!(lanes.len(), self.lanes());
-        if lanes.iter().all(|&lane| lane == !0) { Wire::ONES } else { self.add(Node::Constant(lanes)) }
+        if lanes.iter().all(|&lane| lane == !0) {
+            Wire::ONES
+        } else {
+            self.add(Node::Constant(lanes))
+        }
     }
 
     pub(crate) fn load(&mut self, stream: usize, offset: isize) -> Wire {

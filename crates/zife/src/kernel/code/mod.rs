@@ -28,7 +28,11 @@ pub(crate) enum Step {
     Block(Block),
     /// Runs `body` some times, moving each stream by some vectors after each turn.
     /// Afterwards the streams are back where they were.
-    Repeat { times: usize, stride: [isize; STREAMS], body: Vec<Step> },
+    Repeat {
+        times: usize,
+        stride: [isize; STREAMS],
+        body: Vec<Step>,
+    },
 }
 
 /// Steps, compiled for one instruction set.
@@ -81,7 +85,11 @@ impl Routine {
     /// It panics if the routine would reach outside a slice.
     #[inline]
     #[allow(unsafe_code)]
-    pub(crate) fn run<const N: usize>(&self, streams: [(&mut [u64], usize); N], spills: &mut Spills) {
+    pub(crate) fn run<const N: usize>(
+        &self,
+        streams: [(&mut [u64], usize); N],
+        spills: &mut Spills,
+    ) {
         if spills.0.len() < self.spill_words {
             spills.0 = Vectors::zeroed(self.spill_words);
         }
@@ -90,7 +98,8 @@ impl Routine {
             *place = (words, start.checked_mul(self.lanes).expect("a start inside the slice"));
         }
         for ((words, start), reach) in all.iter().zip(&self.reach) {
-            let inside = |offset| start.checked_add_signed(offset).is_some_and(|i| i <= words.len());
+            let inside =
+                |offset| start.checked_add_signed(offset).is_some_and(|i| i <= words.len());
             assert!(inside(reach.start) && inside(reach.end), "a routine reaches past its slice");
         }
         match &self.code {
@@ -128,9 +137,8 @@ fn append(steps: &[Step], instructions: Instructions, depth: usize, program: &mu
 
 /// The vectors of a stream that some steps touch.
 fn reach(steps: &[Step], stream: usize) -> Option<Range<isize>> {
-    let union = |one: Range<isize>, other: Range<isize>| {
-        one.start.min(other.start)..one.end.max(other.end)
-    };
+    let union =
+        |one: Range<isize>, other: Range<isize>| one.start.min(other.start)..one.end.max(other.end);
     let of_step = |step: &Step| match step {
         Step::Block(block) => {
             let loads = block.nodes.iter().filter_map(|node| match node {

@@ -15,17 +15,42 @@ pub(super) enum Source {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Instruction {
-    Copy { to: Register, from: Source },
-    Store { to: Address, from: Register },
-    Unary { operation: Unary, to: Register, from: Register },
-    Binary { operation: Binary, to: Register, left: Register, right: Source },
+    Copy {
+        to: Register,
+        from: Source,
+    },
+    Store {
+        to: Address,
+        from: Register,
+    },
+    Unary {
+        operation: Unary,
+        to: Register,
+        from: Register,
+    },
+    Binary {
+        operation: Binary,
+        to: Register,
+        left: Register,
+        right: Source,
+    },
     /// `to` is also the gate's first input.
-    Ternary { table: u8, to: Register, second: Register, third: Source },
+    Ternary {
+        table: u8,
+        to: Register,
+        second: Register,
+        third: Source,
+    },
     /// Moves each stream's base by some vectors.
     Advance([isize; STREAMS]),
     /// Starts a loop of at least one turn, counted in the counter for its depth.
-    Repeat { depth: usize, times: u32 },
-    EndRepeat { depth: usize },
+    Repeat {
+        depth: usize,
+        times: u32,
+    },
+    EndRepeat {
+        depth: usize,
+    },
 }
 
 #[derive(Default)]

@@ -20,7 +20,9 @@ fn random_block(instructions: Instructions, seed: u64, memory: &mut [u64]) -> Bl
             _ => lane.unbounded_shr(by.unsigned_abs()),
         };
         values.push(match draw(16) {
-            0..3 => (block.load(0, offset as isize - 5), memory[offset * lanes..][..lanes].to_vec()),
+            0..3 => {
+                (block.load(0, offset as isize - 5), memory[offset * lanes..][..lanes].to_vec())
+            }
             3 => (block.shift(wire, by), vector.iter().map(|&lane| shifted(lane, by)).collect()),
             4 => {
                 let by: Vec<_> = (0..lanes).map(|_| by.signum() * draw(66) as i32).collect();
