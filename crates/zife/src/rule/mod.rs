@@ -1,5 +1,6 @@
 //! A cell's next state, given its neighbourhood.
 
+mod background;
 mod hensel;
 mod names;
 mod nearest;
