@@ -1,6 +1,7 @@
 //! A fast, exact Game of Life engine for any rule, grid and update order.
 
 pub mod grid;
+pub mod in_place;
 pub mod order;
 pub mod pattern;
 pub mod rule;
