@@ -1,3 +1,59 @@
-//! The `zife` command.
+//! The `zife` command: it routes to a subcommand and sets the exit code.
 
-fn main() {}
+mod convert;
+mod judge;
+mod patterns;
+mod run;
+
+mod input;
+mod interrupt;
+mod number;
+mod options;
+mod output;
+mod progress;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// A fast, exact Game of Life engine for any rule, grid and update order.
+#[derive(Parser)]
+#[command(name = "zife", version, after_help = "Try: zife run glider -g 4")]
+enum Command {
+    Run(run::Run),
+    Judge(judge::Judge),
+    Convert(convert::Convert),
+    Patterns(patterns::Patterns),
+}
+
+/// A wrong command line that only a subcommand can find. It exits with 2, as clap's errors do.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Usage(String);
+
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Run(command) => command.execute(),
+        Command::Judge(command) => command.execute(),
+        Command::Convert(command) => command.execute(),
+        Command::Patterns(command) => command.execute(),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) && !interrupt::is_requested() => ExitCode::SUCCESS,
+        Err(error) => {
+            output::tell(format_args!("{error:#}"));
+            ExitCode::from(interrupt::exit_code().unwrap_or(if error.is::<Usage>() {
+                2
+            } else {
+                1
+            }))
+        }
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let cause = error.downcast_ref::<io::Error>();
+    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,5 +1,6 @@
 //! A fast, exact Game of Life engine for any rule, grid and update order.
 
+pub mod format;
 pub mod grid;
 pub mod in_place;
 pub mod order;
@@ -13,6 +14,7 @@ mod spelling;
 mod splitmix;
 mod universe;
 
+pub use format::{Document, Format, Overrides};
 pub use grid::{Grid, GridChoice};
 pub use kernel::Instructions;
 pub use name::UnknownName;

@@ -54,6 +54,24 @@ impl Blocks {
         }
     }
 
+    /// Adds a block's words, with their top left at any cell (`x`, `y`).
+    pub(crate) fn or_block_at(&mut self, x: i64, y: i64, words: &[u64]) {
+        let (right, down) = (x & 63, (y & 63) as usize);
+        for (south, rows, first) in [(0, 0..64 - down, down), (1, 64 - down..64, 0)] {
+            for east in 0..2 {
+                let part =
+                    |word: &u64| if east == 0 { word << right } else { word >> 1 >> (63 - right) };
+                let planes = || words.chunks_exact(64).map(|plane| &plane[rows.clone()]);
+                if planes().flatten().any(|word| part(word) != 0) {
+                    let block = self.block_mut((x >> 6) + east, (y >> 6) + south);
+                    for (to, from) in block.chunks_exact_mut(64).zip(planes()) {
+                        to[first..].iter_mut().zip(from).for_each(|(to, word)| *to |= part(word));
+                    }
+                }
+            }
+        }
+    }
+
     /// Sets a cell, adding planes if its state needs them.
     pub(crate) fn set(&mut self, x: i64, y: i64, state: u8) {
         self.widen(bits::planes_for(state));

@@ -18,8 +18,17 @@ pub(super) struct Interner {
 
 impl Interner {
     pub(super) fn new(planes: usize) -> Self {
+        Self::extending(Tree::new(planes))
+    }
+
+    /// Adds to a tree. New nodes are merged with one another, but not with its own.
+    pub(super) fn extending(tree: Tree) -> Self {
         let (leaves, branches) = (HashTable::new(), HashTable::new());
-        Self { tree: Tree::new(planes), hasher: RandomState::default(), leaves, branches }
+        Self { tree, hasher: RandomState::default(), leaves, branches }
+    }
+
+    pub(super) fn tree(&self) -> &Tree {
+        &self.tree
     }
 
     pub(super) fn leaf(&mut self, words: &[u64]) -> NodeId {

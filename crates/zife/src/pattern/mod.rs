@@ -1,5 +1,6 @@
 //! Which cells are in which state, and where.
 
+mod align;
 mod bitmap;
 pub(crate) mod bits;
 mod blocks;

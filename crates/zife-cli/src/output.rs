@@ -1,0 +1,127 @@
+//! Where data goes, which is standard output or a file, and where messages go.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Stdout, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use zife::format::{Target, WriteError};
+use zife::{Document, Format};
+
+use crate::{Usage, interrupt};
+
+pub const FORMAT_HELP: &str = "rle, mc, cells, life105, life106, matrix, csv, json, board, tsv, \
+                               semicolons, digits, numpy or sized-board \
+                               [default: by the output's extension, else as the input came]";
+
+/// Says something on standard error, if anyone is there to read it.
+pub fn tell(message: impl Display) {
+    let _ = writeln!(io::stderr(), "zife: {message}");
+}
+
+/// The format that `--to` or else the extension asks for.
+pub fn asked_format(to: Option<Format>, path: Option<&Path>) -> Result<Option<Format>, Usage> {
+    match (to, path) {
+        (None, Some(path)) if !Target::is_stream(path) => Format::of_path(path)
+            .map_err(|error| Usage(format!("{}: {error}; or give --to", path.display()))),
+        _ => Ok(to),
+    }
+}
+
+/// Says which settings the format is about to leave out.
+pub fn warn_of_losses(document: &Document, format: Format) {
+    let lost = document.lost_settings(format);
+    if !lost.is_empty() {
+        let lost = lost.join(" or the ");
+        tell(format_args!("note: the {format} format does not keep the {lost}; rle and mc do"));
+    }
+}
+
+/// Buffered data. A file is replaced only by [`finish`](Self::finish).
+///
+/// Its errors name it, and it fails once an interrupt has been requested.
+pub struct Output {
+    path: Option<PathBuf>,
+    state: State,
+}
+
+enum State {
+    Stdout(BufWriter<Stdout>),
+    /// A file that is not started yet, so that a kill during a long run leaves nothing behind.
+    Checked,
+    Started(Target),
+}
+
+impl Output {
+    /// Finds out now whether `path` can be written. `None` and `-` are standard output.
+    pub fn open(path: Option<&Path>) -> io::Result<Self> {
+        let Some(path) = path.filter(|path| path.as_os_str() != "-") else {
+            let stdout = BufWriter::with_capacity(32 << 10, io::stdout());
+            return Ok(Self { path: None, state: State::Stdout(stdout) });
+        };
+        let target = Target::create(path).map_err(|error| named(Some(path), error))?;
+        let state = if Target::is_stream(path) { State::Started(target) } else { State::Checked };
+        Ok(Self { path: Some(path.into()), state })
+    }
+
+    /// The file that it will replace, if it is not a stream.
+    pub fn file(&self) -> Option<&Path> {
+        self.path.as_deref().filter(|path| !Target::is_stream(path))
+    }
+
+    pub fn write_document(&mut self, document: &Document, format: Format) -> Result<()> {
+        match document.write(format, self) {
+            Err(WriteError::Io(error)) => Err(error.into()),
+            result => Ok(result?),
+        }
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.flush()?;
+        match self.state {
+            State::Started(target) => target.finish(),
+            _ => Ok(()),
+        }
+        .map_err(|error| named(self.path.as_deref(), error))
+    }
+
+    /// Keeps what a file has so far under another name, and leaves the old one.
+    pub fn finish_as(self, path: &Path) -> io::Result<()> {
+        match self.state {
+            State::Started(target) => target.finish_as(path),
+            _ => Ok(()),
+        }
+        .map_err(|error| named(Some(path), error))
+    }
+
+    fn stream(&mut self) -> io::Result<&mut dyn Write> {
+        if let (State::Checked, Some(path)) = (&self.state, &self.path) {
+            self.state = State::Started(Target::create(path)?);
+        }
+        match &mut self.state {
+            State::Stdout(stdout) => Ok(stdout),
+            State::Started(target) => Ok(target),
+            State::Checked => unreachable!("a file has a path"),
+        }
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if interrupt::is_requested() {
+            return Err(io::Error::other("interrupted"));
+        }
+        let result = self.stream().and_then(|stream| stream.write_all(bytes));
+        result.map(|()| bytes.len()).map_err(|error| named(self.path.as_deref(), error))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let result = self.stream().and_then(|stream| stream.flush());
+        result.map_err(|error| named(self.path.as_deref(), error))
+    }
+}
+
+fn named(path: Option<&Path>, error: io::Error) -> io::Error {
+    let name = path.unwrap_or(Path::new("standard output")).display();
+    io::Error::new(error.kind(), format!("cannot write {name}: {error}"))
+}

@@ -1,0 +1,117 @@
+//! What a run prints for each result: the pattern, a JSON object or a row of the series.
+
+use std::io::{self, IsTerminal, Write};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use zife::{Bounds, Document, Format, Settings};
+
+use super::Run;
+use super::runner::Runner;
+use crate::Usage;
+use crate::output::{self, Output};
+
+/// Results that come faster than this are passed on in batches.
+const BETWEEN_FLUSHES: Duration = Duration::from_millis(20);
+
+pub struct Report {
+    /// The patterns, or the series.
+    main: Option<Output>,
+    json: Option<Output>,
+    series: bool,
+    /// Open until the input has been read, unless it was asked for.
+    format: Option<Format>,
+    last_flush: Option<Instant>,
+}
+
+impl Report {
+    /// Checks the destination, before any time is spent.
+    pub fn open(run: &Run) -> Result<Self> {
+        let path = run.output.as_deref();
+        let format = if run.series { None } else { output::asked_format(run.to, path)? };
+        let main = (path.is_some() || !run.json).then(|| Output::open(path)).transpose()?;
+        let json = run.json.then(|| Output::open(None)).transpose()?;
+        Ok(Self { main, json, series: run.series, format, last_flush: None })
+    }
+
+    /// Settles the format, and checks that it suits the input.
+    pub fn prepare(&mut self, input: &Document) -> Result<()> {
+        let states = input.settings.rule.states();
+        let fits = |format: &Format| u16::from(format.highest_state()) >= states - 1;
+        let format = self.format.or(Some(input.format).filter(fits)).unwrap_or_default();
+        let Some(main) = self.main.as_ref().filter(|_| !self.series) else { return Ok(()) };
+        if !fits(&format) {
+            let message = format!(
+                "the {format} format cannot hold the rule's {states} states; write rle, mc or matrix"
+            );
+            return Err(Usage(message).into());
+        }
+        // On the screen, the settings are in the command line just above.
+        if main.file().is_some() || format != input.format && input.format.holds_settings() {
+            output::warn_of_losses(input, format);
+        }
+        self.format = Some(format);
+        Ok(())
+    }
+
+    pub fn format(&self) -> Option<Format> {
+        self.format
+    }
+
+    pub fn is_on_terminal(&self) -> bool {
+        let only_a_file = self.json.is_none() && self.main.iter().all(|main| main.file().is_some());
+        !only_a_file && io::stdout().is_terminal()
+    }
+
+    pub fn add(&mut self, runner: &Runner) -> Result<()> {
+        let (universe, is_first) = (runner.universe(), self.last_flush.is_none());
+        match (&mut self.main, self.format) {
+            (None, _) => {}
+            (Some(main), Some(format)) => {
+                if !is_first && format != Format::Json {
+                    writeln!(main)?;
+                }
+                main.write_document(&runner.document(), format)?;
+            }
+            (Some(main), None) => {
+                let heading = if is_first { "generation,population\n" } else { "" };
+                let row = format!("{heading}{},{}\n", universe.generation(), universe.population());
+                main.write_all(row.as_bytes())?;
+            }
+        }
+        if let Some(json) = &mut self.json {
+            json.write_all(summary(runner).as_bytes())?;
+        }
+        if self.last_flush.is_none_or(|last| last.elapsed() > BETWEEN_FLUSHES) {
+            self.main.iter_mut().chain(&mut self.json).try_for_each(Output::flush)?;
+            self.last_flush = Some(Instant::now());
+        }
+        Ok(())
+    }
+
+    pub fn finish(&mut self) -> Result<()> {
+        Ok(self.main.take().into_iter().chain(self.json.take()).try_for_each(Output::finish)?)
+    }
+
+    /// The main output, if it has any whole result in it.
+    pub fn into_started(self) -> Option<Output> {
+        self.main.filter(|_| self.last_flush.is_some())
+    }
+}
+
+/// One line of JSON. Its counts have any number of digits, and none of its strings needs an escape.
+fn summary(runner: &Runner) -> String {
+    let universe = runner.universe();
+    let Settings { rule, grid, order, generation, .. } = universe.settings();
+    let bounds = match universe.bounds() {
+        Some(Bounds { x, y, width, height }) => format!("[{x},{y},{width},{height}]"),
+        None => "null".into(),
+    };
+    let (population, engine) = (universe.population(), universe.engine());
+    let seconds = runner.time_advancing().as_secs_f64();
+    format!(
+        "{{\"generation\":{generation},\"population\":{population},\"bounds\":{bounds},\
+         \"rule\":\"{rule}\",\"grid\":\"{grid}\",\"order\":\"{order}\",\"engine\":\"{engine}\",\
+         \"seconds\":{seconds:.9}}}\n"
+    )
+}

@@ -1,0 +1,139 @@
+//! From what a user names to a document: files, streams, text, names, apgcodes and soups.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use flate2::bufread::MultiGzDecoder;
+use sha2::{Digest, Sha256};
+
+use super::canvas::{Canvas, Fence};
+use super::draft::{Draft, Placement};
+use super::settle::{Unsettled, settle};
+use super::text::after;
+use super::{Document, Overrides, ReadError, apgcode, detect, names};
+use crate::Pattern;
+use crate::pattern::{Bitmap, Raster, Soup};
+
+/// What any input may grow to, whether by unpacking or as cells. Larger ones go by their length.
+const MIN_ALLOWANCE: u64 = 256 << 20;
+
+impl Document {
+    /// Opens a path, a built-in name, an apgcode, `soup:WxH[:DENSITY]` or `census:SEED:INDEX`.
+    ///
+    /// An existing file wins over the others.
+    pub fn open(input: impl AsRef<Path>, overrides: &Overrides) -> Result<Self, ReadError> {
+        let (path, name) = (input.as_ref(), input.as_ref().to_string_lossy());
+        if path.exists() && !path.is_dir() {
+            Self::load(path, overrides)
+        } else {
+            match Self::built_in(&name, overrides) {
+                Err(ReadError::NotFound { .. }) if path.try_exists().unwrap_or(true) => {
+                    Self::load(path, overrides)
+                }
+                result => result,
+            }
+        }
+    }
+
+    /// As [`open`](Self::open), but it never touches a file.
+    pub fn built_in(name: &str, overrides: &Overrides) -> Result<Self, ReadError> {
+        if after(name, "soup:").is_some() {
+            let soup: Soup = name.parse().map_err(|error| ReadError::invalid(name, error))?;
+            from_raster(name, Soup { seed: overrides.seed.unwrap_or(soup.seed), ..soup }, overrides)
+        } else if let Some(rest) = after(name, "census:") {
+            let parts = rest.rsplit_once(':').and_then(|(seed, at)| Some((seed, at.parse().ok()?)));
+            let form = || ReadError::invalid(name, "a census soup is written census:SEED:INDEX");
+            let (seed, index) = parts.ok_or_else(form)?;
+            let mut cells = Bitmap::new(16, 16, 1);
+            cells.plane_mut(0).copy_from_slice(&census_soup(seed, index).map(u64::from));
+            from_raster(name, cells, overrides)
+        } else if let Some(text) = names::text_of(name) {
+            from_text(name, &text, overrides)
+        } else if apgcode::strips_of(name).is_some() && !name.contains('.') {
+            from_text(name, name, overrides)
+        } else {
+            Err(ReadError::NotFound { input: name.into(), suggestion: names::nearest(name) })
+        }
+    }
+
+    /// Reads a file in any format, gzipped or not.
+    pub fn load(path: impl AsRef<Path>, overrides: &Overrides) -> Result<Self, ReadError> {
+        let input = path.as_ref().display().to_string();
+        match File::open(path) {
+            Ok(file) => Self::read(&input, file, overrides),
+            Err(cause) => Err(ReadError::Io { input, cause }),
+        }
+    }
+
+    /// Reads a stream in any format, gzipped or not. Messages call it `name`.
+    pub fn read(name: &str, stream: impl Read, overrides: &Overrides) -> Result<Self, ReadError> {
+        let memory = memory_limit(overrides);
+        let mut bytes = read_all(name, stream, memory)?;
+        if bytes.starts_with(&[0x1f, 0x8b]) {
+            let limit = memory.min(MIN_ALLOWANCE.max(100 * bytes.len() as u64));
+            bytes = read_all(name, MultiGzDecoder::new(&bytes[..]), limit)?;
+        }
+        from_text(name, &encoding_rs::UTF_8.decode(&bytes).0, overrides)
+    }
+
+    /// Reads a text in any format.
+    pub fn parse(text: &str, overrides: &Overrides) -> Result<Self, ReadError> {
+        from_text("<text>", text.trim_start_matches('\u{feff}'), overrides)
+    }
+}
+
+/// The rows of the 16×16 soup that apgsearch makes from a seed and an index, lowest bit leftmost.
+pub fn census_soup(seed: &str, index: u64) -> [u16; 16] {
+    let hash = Sha256::new().chain_update(seed).chain_update(itoa::Buffer::new().format(index));
+    let bytes = hash.finalize();
+    std::array::from_fn(|y| u16::from_be_bytes([bytes[2 * y], bytes[2 * y + 1]]))
+}
+
+/// A tight limit is meant for the run, and should not keep an ordinary file from opening.
+pub(super) fn memory_limit(overrides: &Overrides) -> u64 {
+    overrides.settings().memory_limit().max(64 << 20)
+}
+
+pub(super) fn read_all(name: &str, stream: impl Read, limit: u64) -> Result<Vec<u8>, ReadError> {
+    let mut bytes = Vec::new();
+    match stream.take(limit.saturating_add(1)).read_to_end(&mut bytes) {
+        Ok(length) if length as u64 <= limit => Ok(bytes),
+        Ok(_) => {
+            let message = format!("the text is over {} MiB, the limit for this input", limit >> 20);
+            Err(ReadError::invalid(name, message))
+        }
+        Err(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => {
+            Err(ReadError::invalid(name, "the gzip file is truncated"))
+        }
+        Err(cause) => Err(ReadError::Io { input: name.into(), cause }),
+    }
+}
+
+fn from_text(name: &str, text: &str, overrides: &Overrides) -> Result<Document, ReadError> {
+    // The sparsest honest text spends three bytes on each block of 512.
+    let max_bytes = memory_limit(overrides).min(MIN_ALLOWANCE.max(200 * text.len() as u64));
+    let read = |fence| detect::read(text, Canvas::new(fence, max_bytes));
+    let located = |fault| ReadError::at(name, text, fault);
+    settle(read(Fence::WIDEST).map_err(located)?, overrides).map_err(|unsettled| match unsettled {
+        Unsettled::Fault(fault) => located(fault),
+        Unsettled::Misfit(fence, message) => {
+            let position = read(fence).err().and_then(|fault| fault.position(text));
+            ReadError::Invalid { input: name.into(), position, message }
+        }
+    })
+}
+
+fn from_raster(
+    name: &str,
+    raster: impl Raster + 'static,
+    overrides: &Overrides,
+) -> Result<Document, ReadError> {
+    let (width, height) = raster.size();
+    let placement = Placement::Centred(width as u64, height as u64);
+    let draft = Draft { pattern: Pattern::from_raster(raster), placement, ..Draft::default() };
+    settle(draft, overrides).map_err(|unsettled| match unsettled {
+        Unsettled::Fault(fault) => ReadError::invalid(name, fault.message),
+        Unsettled::Misfit(_, message) => ReadError::invalid(name, message),
+    })
+}

@@ -1,0 +1,12 @@
+//! Macrocell: Golly's quadtree, a node a line, children first. It is never expanded.
+//!
+//! The root is centred so that its south-east child starts at (0, 1).
+
+mod read;
+mod write;
+
+pub(super) use read::read;
+pub(super) use write::write;
+
+/// The level of the largest root: 2^this cells across, which a glider crosses in 10^19,000 steps.
+const MAX_LEVEL: u32 = 1 << 16;

@@ -1,0 +1,214 @@
+//! Reading RLE.
+
+use crate::format::Format;
+use crate::format::canvas::Canvas;
+use crate::format::draft::{Draft, Placement};
+use crate::format::text::{Fault, after, end_of, leading_number, lines, onwards, split_line};
+
+const CELLS: &str = "a cell is 'b' or 'o', or with more states '.' or 'A' to 'X'";
+
+pub(in crate::format) fn read(text: &str, mut canvas: Canvas) -> Result<Draft<'_>, Fault<'_>> {
+    let mut draft = Draft::new(Format::Rle);
+    let (mut body, mut size) = (text.trim_start(), None);
+    loop {
+        let (line, rest) = split_line(body);
+        if line.starts_with('#') {
+            draft.read_tagged_line(line)?;
+        } else if is_header(line) && size.is_none() {
+            let runs;
+            (size, runs) = read_header(line, &mut draft).map(|(size, runs)| (Some(size), runs))?;
+            if !runs.is_empty() {
+                body = onwards(text, runs);
+                break;
+            }
+        } else {
+            break;
+        }
+        body = rest.trim_start();
+    }
+    let (width, height) = size.unwrap_or((0, 0));
+    match read_body(body, &mut canvas)? {
+        Some(trailer) => lines(trailer.trim()).for_each(|line| draft.add_comment(untagged(line))),
+        None => {
+            let (x, y) = canvas.place();
+            let rows = y as u64 + u64::from(x > 0);
+            if rows < height {
+                let message = format!(
+                    "the file is truncated: it stops after {rows} of {height} rows, with no '!'"
+                );
+                return Err(Fault::new(end_of(text), message));
+            }
+        }
+    }
+    if let Placement::Centred(..) = draft.placement {
+        draft.placement = Placement::Centred(width, height);
+    }
+    Ok(Draft { pattern: canvas.into_pattern(), centred_along_tubes: true, ..draft })
+}
+
+fn untagged(line: &str) -> &str {
+    after(line, "#C ").unwrap_or(line)
+}
+
+/// Whether a line starts with `x =`. A line of the body may start with a bare `x`.
+pub(in crate::format) fn is_header(line: &str) -> bool {
+    value_of(line, "x").is_some()
+}
+
+/// What follows `key =`.
+fn value_of<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+    let text = text.trim_start_matches(|sign: char| sign == ',' || sign.is_whitespace());
+    Some(after(text, key)?.trim_start().strip_prefix('=')?.trim_start())
+}
+
+/// The size in a header, and any runs that a paste has joined to its line.
+fn read_header<'a>(
+    line: &'a str,
+    draft: &mut Draft<'a>,
+) -> Result<((u64, u64), &'a str), Fault<'a>> {
+    const FORM: &str = "a header reads 'x = 3, y = 3, rule = B3/S23'";
+    let side = |text: &'a str, key| {
+        let value = value_of(text, key).ok_or_else(|| Fault::unexpected(text, FORM))?;
+        match leading_number(value.as_bytes()) {
+            (_, 0) => Err(Fault::unexpected(value, FORM)),
+            (side, digits) => Ok((side, &value[digits..])),
+        }
+    };
+    let (width, rest) = side(line, "x")?;
+    let (height, mut rest) = side(rest, "y")?;
+    if let Some(value) = value_of(rest, "rule") {
+        let joined = value.split_once(' ').filter(|(_, runs)| runs.contains(['$', '!']));
+        let rule;
+        (rule, rest) = joined.unwrap_or((value, end_of(value)));
+        draft.set_rule(rule);
+    }
+    match rest.trim_start_matches([' ', '\t', ',']) {
+        runs if runs.is_empty() || runs.contains(['$', '!']) => Ok(((width, height), runs)),
+        other => Err(Fault::unexpected(other, FORM)),
+    }
+}
+
+/// Reads runs, and returns what follows their `!`, if there is one.
+fn read_body<'a>(body: &'a str, canvas: &mut Canvas) -> Result<Option<&'a str>, Fault<'a>> {
+    let bytes = body.as_bytes();
+    let mut at = 0;
+    loop {
+        at = read_short_runs(bytes, at, canvas);
+        // Something in the next few bytes is not a short run. Get past it before trying again.
+        let stop = at + 3 * STRIDE;
+        while at < stop {
+            let start = at;
+            let (mut count, digits) = leading_number(&bytes[at..]);
+            at += digits;
+            if digits > 0 && !bytes.get(at).is_some_and(u8::is_ascii_alphabetic) {
+                (count, at) = rest_of_count(bytes, start);
+            }
+            let count = if digits == 0 { 1 } else { count };
+            let refused = |refusal| Fault::new(&body[start..], refusal);
+            let (state, letters) = match bytes[at..] {
+                _ if count == 0 => {
+                    return Err(Fault::new(&body[start..], "a run has a count of 0"));
+                }
+                [b'b' | b'.', ..] => (0, 1),
+                [b'o', ..] => (1, 1),
+                [letter @ b'A'..=b'X', ..] => (letter - b'A' + 1, 1),
+                [prefix @ b'p'..=b'y', letter @ b'A'..=b'X', ..] => {
+                    let state = (24 * (prefix - b'p' + 1)).checked_add(letter - b'A' + 1);
+                    let too_high = || Fault::new(&body[at..], "the highest state is 'yO', 255");
+                    (state.ok_or_else(too_high)?, 2)
+                }
+                [b'p'..=b'y', ..] => (1, 1),
+                [b'$', ..] => {
+                    let y = canvas.place().1.saturating_add_unsigned(count);
+                    canvas.move_to(0, y).map_err(refused)?;
+                    at += 1;
+                    continue;
+                }
+                [b'!', ..] => return Ok(Some(&body[at + 1..])),
+                [] if digits == 0 => return Ok(None),
+                [] => {
+                    let message = "the file is truncated: it stops inside a run";
+                    return Err(Fault::new(&body[start..], message));
+                }
+                _ => {
+                    at += ignored_length(body, at)?;
+                    continue;
+                }
+            };
+            canvas.run(state, count).map_err(refused)?;
+            at += letters;
+        }
+    }
+}
+
+/// A count that a mail program or a forum may have broken across lines, and where it ends.
+fn rest_of_count(bytes: &[u8], mut at: usize) -> (u64, usize) {
+    let mut count = 0u64;
+    while let Some(byte) = bytes.get(at).filter(|byte| byte.is_ascii_digit() || **byte <= b' ') {
+        if byte.is_ascii_digit() {
+            count = count.saturating_mul(10).saturating_add(u64::from(byte - b'0'));
+        }
+        at += 1;
+    }
+    (count, at)
+}
+
+/// The length of the white space or the comment line at `at`.
+fn ignored_length(body: &str, at: usize) -> Result<usize, Fault<'_>> {
+    let (before, rest) = body.split_at(at);
+    match rest.chars().next() {
+        _ if before.ends_with(|sign: char| sign.is_ascii_digit()) => {}
+        Some(sign) if sign.is_whitespace() => return Ok(sign.len_utf8()),
+        Some('#') if before.trim_end_matches([' ', '\t']).ends_with(['\r', '\n']) => {
+            return Ok(split_line(rest).0.len());
+        }
+        _ => {}
+    }
+    Err(Fault::unexpected(rest, CELLS))
+}
+
+/// The bytes that [`read_short_runs`] takes at a time.
+const STRIDE: usize = 8;
+
+/// The length that [`SHORT_RUNS`] gives to anything else. No stride can hold it.
+const LONG: u16 = 127;
+
+/// The cells that a byte adds, given the byte before it: their bits << 7 | their number.
+///
+/// It covers two states and counts of one digit, which is nearly all of a dense pattern.
+static SHORT_RUNS: [u16; 1 << 16] = {
+    let mut table = [LONG; 1 << 16];
+    let mut pair = 0;
+    while pair < table.len() {
+        let [before, byte] = (pair as u16).to_le_bytes();
+        let count = if before.is_ascii_digit() { (before - b'0') as u16 } else { 1 };
+        table[pair] = match byte {
+            _ if count == 0 => LONG,
+            b'b' | b'.' => count,
+            b'o' | b'A' => ((1 << count) - 1) << 7 | count,
+            b'1'..=b'9' | b'\r' | b'\n' if !before.is_ascii_digit() => 0,
+            _ => LONG,
+        };
+        pair += 1;
+    }
+    table
+};
+
+/// Reads runs from `at` on, with no branch on their kind, for as long as they are all short.
+/// Returns the start of the next run.
+fn read_short_runs(bytes: &[u8], start: usize, canvas: &mut Canvas) -> usize {
+    let mut at = start;
+    while let Some(window) = bytes.get(at.wrapping_sub(1)..at + STRIDE) {
+        let (mut cells, mut count) = (0u64, 0);
+        for pair in window.windows(2) {
+            let run = SHORT_RUNS[usize::from(u16::from_le_bytes([pair[0], pair[1]]))];
+            cells |= u64::from(run >> 7).wrapping_shl(count);
+            count += u32::from(run & LONG);
+        }
+        if count > 64 || !canvas.try_word(cells, count as usize) {
+            break;
+        }
+        at += STRIDE;
+    }
+    at - usize::from(at > start && bytes[at - 1].is_ascii_digit())
+}
