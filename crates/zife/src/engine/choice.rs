@@ -1,7 +1,8 @@
 //! Which engine runs which universe.
 
-use super::{Engine, general};
-use crate::{EngineChoice, Pattern, Settings, UniverseError};
+use super::{Engine, general, ranged};
+use crate::rule::Transition;
+use crate::{EngineChoice, Order, Pattern, Settings, UniverseError};
 
 /// Refuses an engine that cannot run the rule, grid or order.
 pub(crate) fn check(settings: &Settings) -> Result<(), UniverseError> {
@@ -27,7 +28,15 @@ pub(crate) fn start(
     pattern: &Pattern,
     settings: &Settings,
 ) -> Result<Box<dyn Engine>, UniverseError> {
-    match first(pattern, settings) {
+    let engine = first(pattern, settings);
+    if let Transition::Ranged(rule) = &settings.rule.transition {
+        return match (engine, settings.order) {
+            (EngineChoice::Tiles, _) => ranged::regions::start(pattern, settings, rule),
+            (_, Order::Sync | Order::Alpha(_)) => ranged::whole::start(pattern, settings, rule),
+            _ => general::start(pattern, settings),
+        };
+    }
+    match engine {
         EngineChoice::Dense => general::start(pattern, settings),
         engine => {
             Err(UniverseError::Engine { engine, reason: "this build does not have it".into() })

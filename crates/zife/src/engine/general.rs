@@ -9,6 +9,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::Engine;
 use super::bounded::{Board, Bounded, Stepper};
+use crate::grid::Ghosts;
 use crate::order::{Path, Place};
 use crate::pattern::{Bitmap, Raster, Rect};
 use crate::rule::{Ranged, States, Transition};
@@ -143,14 +144,10 @@ impl Margin {
     fn new(grid: &Grid, range: usize) -> Self {
         let (width, height) = grid.size().expect("the grid is bounded");
         let mut ghosts = Vec::new();
-        for y in 0..height + 2 * range {
-            let on_board = if (range..height + range).contains(&y) { width } else { 0 };
-            for x in (0..range).chain(range + on_board..width + 2 * range) {
-                let cell = grid.cell_at(x as i64 - range as i64, y as i64 - range as i64);
-                ghosts.extend(
-                    cell.map(|cell| ((cell.0 as u32, cell.1 as u32), (x as u32, y as u32))),
-                );
-            }
+        for Ghosts { place, cell, length } in grid.margin(range) {
+            let (x, y) = ((place.0 + range as i64) as u32, (place.1 + range as i64) as u32);
+            let ghost = |step| ((cell.0 as u32 + step, cell.1 as u32), (x + step, y));
+            ghosts.extend((0..length as u32).map(ghost));
         }
         ghosts.sort_unstable();
         Self { range, width, height, ghosts }

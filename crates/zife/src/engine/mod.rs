@@ -4,6 +4,7 @@ pub(crate) mod bounded;
 pub(crate) mod choice;
 pub(crate) mod general;
 mod progress;
+mod ranged;
 pub(crate) mod threads;
 
 use num_bigint::{BigInt, BigUint};

@@ -1,7 +1,9 @@
 //! The space that cells live in.
 
+mod margin;
 mod spelling;
 
+pub(crate) use margin::Ghosts;
 pub use spelling::{GridChoice, GridSizeError};
 
 /// The space that cells live in.

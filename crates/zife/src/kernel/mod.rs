@@ -5,6 +5,7 @@ pub(crate) mod code;
 mod gate;
 mod instructions;
 mod logic;
+pub(crate) mod ranged;
 mod search;
 mod truth;
 mod vectors;

@@ -91,6 +91,12 @@ impl Bitmap {
         &mut self.words[plane * length..][..length]
     }
 
+    /// Every plane, lowest first.
+    pub(crate) fn planes_mut(&mut self) -> impl Iterator<Item = &mut [u64]> {
+        let length = self.row_words() * self.height;
+        self.words.chunks_exact_mut(length.max(1))
+    }
+
     /// The state of a cell.
     pub fn get(&self, x: usize, y: usize) -> u8 {
         assert!(x < self.width && y < self.height, "cell outside the bitmap");

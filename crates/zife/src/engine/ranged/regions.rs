@@ -1,0 +1,406 @@
+//! Larger than Life where only the places near a change cost time: the plane, tubes, huge grids.
+//!
+//! Tiles are narrow, and those that are awake side by side form a *run* that shares one margin,
+//! so a region is as wide as its activity. Many runs are laid side by side on one sheet, which
+//! fills the vectors however small each is. A generation first finds which cells live in every
+//! run, on all threads and changing nothing; then it advances the tiles and wakes those in range
+//! of a change. Under B0, cells are kept as their difference from the background.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, Simd, dispatch, prelude::*, u64x8};
+use hashbrown::hash_map::Entry;
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+use super::tiles::{Tiles, WIDTH};
+use super::{WORK_PER_THREAD, in_parallel};
+use crate::engine::{Engine, Progress};
+use crate::kernel::ranged::states::{self, Counted};
+use crate::kernel::ranged::{Counter, Outcome, Scratch};
+use crate::rule::{Ranged, States};
+use crate::{EngineChoice, Pattern, Settings, UniverseError};
+
+/// The most tiles on one sheet, which then stays in cache.
+const SHEET_TILES: usize = 128;
+
+/// Cells times the counter's cost that a thread does between two looks for a cancellation.
+const WORK_PER_POLL: usize = 1 << 26;
+
+/// Tiles side by side.
+#[derive(Clone)]
+struct Run {
+    y: i64,
+    xs: Range<i64>,
+}
+
+struct Regions {
+    tiles: Tiles,
+    /// Where the tiles' cell (0, 0) lies.
+    origin: (BigInt, BigInt),
+    /// The tiles that may change next, in any order and perhaps more than once.
+    awake: Vec<Run>,
+    counter: Counter,
+    /// For even and odd generations.
+    outcomes: [Outcome; 2],
+    /// Whether the background blinks, so that a cell that did not change still may.
+    blinks: bool,
+    has_sixes: bool,
+    states: States,
+    range: i64,
+    /// One for each thread.
+    scratches: Vec<Scratch>,
+    level: Level,
+    memory_limit: u64,
+}
+
+pub(crate) fn start(
+    pattern: &Pattern,
+    settings: &Settings,
+    rule: &Ranged,
+) -> Result<Box<dyn Engine>, UniverseError> {
+    let (grid, level, limit) =
+        (&settings.grid, settings.instructions.level(), settings.memory_limit());
+    let mut tiles = Tiles::new(grid, &settings.rule);
+    let out_of_memory =
+        || UniverseError::OutOfMemory { generation: settings.generation.clone(), limit };
+    if pattern.block_count().saturating_mul(512 * tiles.planes as u64) > limit {
+        return Err(out_of_memory());
+    }
+    let blocks = pattern.blocks().map_err(|_| too_wide())?;
+    let start =
+        |side: Option<usize>, first: i64, own: &BigInt| side.map_or(own.clone(), |_| first.into());
+    let (left, top) = grid.top_left();
+    let origin =
+        (start(grid.width, left, &blocks.origin.0), start(grid.height, top, &blocks.origin.1));
+    blocks.try_for_each(|x, y, words| {
+        let left = near(&blocks.origin.0 + 64 * x - &origin.0)?;
+        let top = near(&blocks.origin.1 + 64 * y - &origin.1)?;
+        for (index, &cells) in words.iter().enumerate() {
+            tiles.or_word_at(index / 64, left, top + index as i64 % 64, cells);
+        }
+        let fits = tiles.stored.len() as u64 * tiles.tile_bytes() <= limit;
+        fits.then_some(()).ok_or_else(out_of_memory)
+    })?;
+
+    let counter = Counter::new(rule, level);
+    let all = counter.neighbours();
+    let (born, survives) = (rule.lives(false, 0), rule.lives(true, all));
+    let background = |odd: bool| born && (survives || odd);
+    let outcomes = [false, true].map(|odd| {
+        let (before, after) = (background(odd), background(!odd));
+        counter.outcome(|differs, count| {
+            rule.lives(differs != before, if before { all - count } else { count }) != after
+        })
+    });
+    let mut regions = Regions {
+        has_sixes: settings.rule.states == States::History && pattern.highest_state() == 6,
+        blinks: born && !survives,
+        states: settings.rule.states,
+        range: rule.range as i64,
+        awake: Vec::new(),
+        scratches: (0..settings.thread_limit()).map(|_| Scratch::default()).collect(),
+        memory_limit: limit,
+        tiles,
+        origin,
+        counter,
+        outcomes,
+        level,
+    };
+    let mut places: Vec<_> = regions.tiles.stored.keys().copied().collect();
+    places.sort_unstable_by_key(|&(x, y)| (y, x));
+    for (x, y) in places {
+        regions.wake_near(regions.tiles.across.cells_in(x), regions.tiles.down.cells_in(y));
+    }
+    Ok(Box::new(regions))
+}
+
+/// A coordinate that leaves room for any amount of travel.
+fn near(place: BigInt) -> Result<i64, UniverseError> {
+    place.to_i64().filter(|place| place.unsigned_abs() < 1 << 62).ok_or_else(too_wide)
+}
+
+fn too_wide() -> UniverseError {
+    UniverseError::Engine {
+        engine: EngineChoice::Tiles,
+        reason: "the cells lie more than 2^60 apart".into(),
+    }
+}
+
+impl Engine for Regions {
+    fn choice(&self) -> EngineChoice {
+        EngineChoice::Tiles
+    }
+
+    fn advance(&mut self, progress: &mut Progress) -> Result<(), UniverseError> {
+        let (mut lives, mut beside_six) = (Vec::new(), Vec::new());
+        while !progress.is_done() {
+            self.tidy_awake();
+            let awake: i64 = self.awake.iter().map(|run| run.xs.end - run.xs.start).sum();
+            if awake == 0 {
+                return progress.advanced(progress.left().clone());
+            }
+            // Each tile that is awake may be added, and has its plane of outcomes.
+            let tiles = self.tiles.stored.len() as u64 + 2 * awake as u64;
+            if tiles * self.tiles.tile_bytes() > self.memory_limit {
+                return Err(progress.out_of_memory(self.memory_limit));
+            }
+            lives.resize(awake as usize * self.tiles.height(), 0);
+            self.count(false, &mut lives, progress)?;
+            if self.has_sixes {
+                beside_six.resize(lives.len(), 0);
+                self.count(true, &mut beside_six, progress)?;
+            }
+            dispatch!(self.level, simd => self.update(simd, &mut lives, &beside_six));
+            progress.advanced(1u8)?;
+        }
+        Ok(())
+    }
+
+    fn pattern(&self) -> Pattern {
+        Pattern::from_blocks(self.tiles.to_blocks())
+            .translated(self.origin.0.clone(), self.origin.1.clone())
+    }
+
+    fn set_cell(&mut self, x: &BigInt, y: &BigInt, state: u8) -> Result<(), UniverseError> {
+        let (x, y) = (near(x - &self.origin.0)?, near(y - &self.origin.1)?);
+        self.tiles.set(x, y, state);
+        self.has_sixes |= self.states == States::History && state == 6;
+        self.wake_near(x..x + 1, y..y + 1);
+        Ok(())
+    }
+}
+
+impl Regions {
+    /// Wakes the tiles within range of a rectangle of cells.
+    #[inline(always)]
+    fn wake_near(&mut self, xs: Range<i64>, ys: Range<i64>) {
+        let widened = |span: Range<i64>, side: Option<i64>| {
+            let (start, end) = (span.start - self.range, span.end + self.range);
+            side.filter(|side| span.end - span.start + 2 * self.range >= 2 * side)
+                .map_or(start..end, |side| 0..side)
+        };
+        let (across, down) = (self.tiles.across, self.tiles.down);
+        let (xs, ys) = (widened(xs, across.side), widened(ys, down.side));
+        for y in down.pieces(ys).map(|piece| piece.tile) {
+            for x in across.pieces(xs.clone()).map(|piece| piece.tile) {
+                // Tiles are woken mostly from left to right, in up to three rows.
+                let mut latest = self.awake.iter_mut().rev().take(3);
+                match latest.find(|run| run.y == y && (run.xs.start..=run.xs.end).contains(&x)) {
+                    Some(run) => run.xs.end = run.xs.end.max(x + 1),
+                    None => self.awake.push(Run { y, xs: x..x + 1 }),
+                }
+            }
+        }
+    }
+
+    /// Sorts the runs and merges those that touch, but cuts any that would not fit on a sheet.
+    fn tidy_awake(&mut self) {
+        self.awake.sort_unstable_by_key(|run| (run.y, run.xs.start));
+        self.awake.dedup_by(|next, run| {
+            let touches = next.y == run.y && next.xs.start <= run.xs.end;
+            run.xs.end = if touches { run.xs.end.max(next.xs.end) } else { run.xs.end };
+            touches
+        });
+        let cut = |Run { y, xs }: Run| {
+            xs.clone()
+                .step_by(SHEET_TILES)
+                .map(move |x| Run { y, xs: x..xs.end.min(x + SHEET_TILES as i64) })
+        };
+        self.awake = self.awake.drain(..).flat_map(cut).collect();
+    }
+
+    /// Writes a plane for each tile that is awake: the cells that live, or those beside a 6.
+    fn count(
+        &mut self,
+        sixes: bool,
+        mut planes: &mut [u32],
+        progress: &mut Progress,
+    ) -> Result<(), UniverseError> {
+        let any_neighbour = self.counter.any_neighbour();
+        let odd = usize::from(progress.generation().bit(0));
+        let (counted, outcome) = match sixes {
+            true => (Counted::SIXES, &any_neighbour),
+            false => (Counted::alive(self.states, self.tiles.planes), &self.outcomes[odd]),
+        };
+        let sheets = Sheets {
+            tiles: &self.tiles,
+            counter: &self.counter,
+            range: self.range,
+            counted,
+            outcome,
+        };
+
+        let (mut jobs, mut runs) = (Vec::new(), &self.awake[..]);
+        let work = planes.len() * WIDTH as usize * self.counter.cost();
+        while !runs.is_empty() {
+            let mut tiles = 0;
+            let fits = |run: &&Run| {
+                tiles < SHEET_TILES && {
+                    tiles += run.xs.clone().count();
+                    true
+                }
+            };
+            let sheet = runs.split_off(..runs.iter().take_while(fits).count());
+            jobs.extend(sheet.zip(planes.split_off_mut(..tiles * self.tiles.height())));
+        }
+        let threads = self.scratches.len().min(work / WORK_PER_THREAD).max(1);
+        let per_round =
+            jobs.len().div_ceil(work.div_ceil(threads * WORK_PER_POLL)).next_multiple_of(threads);
+        for (index, round) in jobs.chunks_mut(per_round).enumerate() {
+            if index > 0 {
+                progress.poll()?;
+            }
+            let (limit, share) = (self.scratches.len(), round.len().div_ceil(threads));
+            in_parallel(
+                limit,
+                round.chunks_mut(share).zip(&mut self.scratches).collect(),
+                |(jobs, scratch)| {
+                    for (runs, planes) in jobs {
+                        dispatch!(self.level, _ => sheets.count(runs, planes, scratch));
+                    }
+                },
+            );
+        }
+        Ok(())
+    }
+
+    /// Advances the tiles that are awake, and wakes those that their changes reach.
+    #[inline(always)]
+    fn update<S: Simd>(&mut self, simd: S, lives: &mut [u32], beside_six: &[u32]) {
+        let (height, planes) = (self.tiles.height(), self.tiles.planes);
+        let mut changes = vec![0; height];
+        let runs = std::mem::take(&mut self.awake);
+        let places = runs.iter().flat_map(|run| run.xs.clone().map(|x| (x, run.y)));
+        for (index, ((x, y), lives)) in places.zip(lives.chunks_exact_mut(height)).enumerate() {
+            let (xs, ys) = (self.tiles.across.cells_in(x), self.tiles.down.cells_in(y));
+            let (on_grid, below) = lives.split_at_mut(ys.clone().count());
+            let columns = u32::MAX >> (WIDTH - (xs.end - xs.start));
+            below.fill(0);
+            let mut any_lives = 0;
+            for row in on_grid {
+                *row &= columns;
+                any_lives |= *row;
+            }
+            let mut tile = match self.tiles.stored.entry((x, y)) {
+                Entry::Occupied(tile) => tile,
+                Entry::Vacant(_) if any_lives == 0 => continue,
+                Entry::Vacant(place) => place.insert_entry(vec![0; height * planes].into()),
+            };
+            let beside_six = beside_six.get(index * height..(index + 1) * height);
+            let occupied = advance_tile(
+                simd,
+                self.states,
+                tile.get_mut(),
+                lives,
+                beside_six,
+                self.blinks,
+                &mut changes,
+            );
+            if !occupied {
+                tile.remove();
+            }
+            let changed = changes.iter().fold(0, |columns, row| columns | row);
+            if changed != 0 {
+                let rows = changes.iter().take_while(|&&row| row == 0).count() as i64;
+                let rows_below = changes.iter().rev().take_while(|&&row| row == 0).count();
+                let xs = xs.start + i64::from(changed.trailing_zeros())
+                    ..xs.start + i64::from(changed.ilog2()) + 1;
+                self.wake_near(xs, ys.start + rows..ys.start + (height - rows_below) as i64);
+            }
+        }
+    }
+}
+
+/// Advances a tile's states, notes the cells that may matter next, and says whether any is left.
+#[inline(always)]
+fn advance_tile<S: Simd>(
+    simd: S,
+    states: States,
+    tile: &mut [u32],
+    lives: &[u32],
+    beside_six: Option<&[u32]>,
+    blinks: bool,
+    changes: &mut [u32],
+) -> bool {
+    let height = lives.len();
+    let none = u64x8::splat(simd, 0);
+    let load = |rows: &[u32], at: usize| {
+        fearless_simd::u32x16::from_slice(simd, &rows[at..at + 16]).to_bytes()
+    };
+    let (mut occupied, mut cells) = (none, [none; 8]);
+    let cells = &mut cells[..tile.len() / height];
+    for at in (0..height).step_by(16) {
+        for (plane, cells) in cells.iter_mut().enumerate() {
+            *cells = u64x8::from_bytes(load(tile, plane * height + at));
+        }
+        let beside_six = beside_six.map_or(none, |rows| u64x8::from_bytes(load(rows, at)));
+        states::advance(states, cells, u64x8::from_bytes(load(lives, at)), beside_six);
+        let mut changed = none;
+        for (plane, &new) in cells.iter().enumerate() {
+            let old = u64x8::from_bytes(load(tile, plane * height + at));
+            changed |= if blinks { old | new } else { old ^ new };
+            occupied |= new;
+            fearless_simd::u32x16::from_bytes(new.to_bytes())
+                .store_slice(&mut tile[plane * height + at..][..16]);
+        }
+        fearless_simd::u32x16::from_bytes(changed.to_bytes())
+            .store_slice(&mut changes[at..at + 16]);
+    }
+    !occupied.simd_eq(none).all_true()
+}
+
+/// Counts one set of cells for runs that are laid side by side on a sheet.
+struct Sheets<'a> {
+    tiles: &'a Tiles,
+    counter: &'a Counter,
+    range: i64,
+    counted: Counted,
+    outcome: &'a Outcome,
+}
+
+impl Sheets<'_> {
+    /// Writes a plane for each tile of the runs.
+    #[inline(always)]
+    fn count(&self, runs: &[Run], planes: &mut [u32], scratch: &mut Scratch) {
+        let (height, range) = (self.tiles.height(), self.range);
+        // The columns of tiles between two runs, which hold the margins of both.
+        let gap = (2 * range + WIDTH - 1) / WIDTH;
+        let columns = (planes.len() / height + gap as usize * (runs.len() - 1)).next_multiple_of(2);
+        let mut sheet = self.counter.sheet(columns * WIDTH as usize, height);
+        let stride = 2 * sheet.row_words();
+        let words: &mut [u32] = bytemuck::cast_slice_mut(sheet.plane_mut(0));
+        let mut column = vec![0; height + 2 * range as usize];
+        let mut spare = column.clone();
+        let mut first = Counter::margin(range as usize) as i64 / WIDTH;
+        for Run { y, xs } in runs {
+            let (wanted, top) =
+                (xs.start * WIDTH - range..xs.end * WIDTH + range, y * height as i64 - range);
+            for x in wanted.start.div_euclid(WIDTH)..=(wanted.end - 1).div_euclid(WIDTH) {
+                let part = wanted.start.max(x * WIDTH)..wanted.end.min((x + 1) * WIDTH);
+                let first_bit = (part.start - x * WIDTH) as usize;
+                column.fill(0);
+                self.tiles.read(&self.counted, (part, top), first_bit, &mut column, &mut spare);
+                let at = (first + x - xs.start) as usize;
+                for (row, cells) in words.chunks_exact_mut(stride).zip(&column) {
+                    row[at] |= cells;
+                }
+            }
+            first += xs.end - xs.start + gap;
+        }
+
+        let mut lives = vec![0; columns / 2 * height];
+        self.counter.apply(self.outcome, &sheet, 0..height, &mut lives, scratch);
+        let lives: &[u32] = bytemuck::cast_slice(&lives);
+        let (mut planes, mut at) = (planes.chunks_exact_mut(height), 0);
+        for run in runs {
+            for plane in planes.by_ref().take(run.xs.clone().count()) {
+                for (cells, row) in plane.iter_mut().zip(lives.chunks_exact(columns)) {
+                    *cells = row[at];
+                }
+                at += 1;
+            }
+            at += gap as usize;
+        }
+    }
+}

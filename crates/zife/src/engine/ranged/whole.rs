@@ -1,0 +1,219 @@
+//! Larger than Life on every cell of a bounded grid, all at once or under `alpha=P`.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, Simd, dispatch, prelude::*, u64x8};
+
+use super::{WORK_PER_THREAD, in_parallel};
+use crate::engine::Engine;
+use crate::engine::bounded::{Bounded, Stepper};
+use crate::grid::Ghosts;
+use crate::kernel::ranged::states::{self, Counted};
+use crate::kernel::ranged::{Counter, Outcome, Scratch};
+use crate::order::draws::AlphaMask;
+use crate::pattern::{Bitmap, Raster, bits};
+use crate::rule::{Ranged, States};
+use crate::{Order, Pattern, Settings, UniverseError};
+
+/// Cells times the counter's cost that take some ten milliseconds.
+const WORK_PER_STEP: usize = 1 << 26;
+
+pub(crate) fn start(
+    pattern: &Pattern,
+    settings: &Settings,
+    rule: &Ranged,
+) -> Result<Box<dyn Engine>, UniverseError> {
+    let (width, height) = settings.grid.size().expect("the grid is bounded");
+    let (range, planes, states) = (rule.range, settings.rule.planes(), settings.rule.states);
+    let (level, threads) = (settings.instructions.level(), settings.thread_limit());
+    let counter = Counter::new(rule, level);
+    let work = width.saturating_mul(height).saturating_mul(counter.cost());
+    // A band also adds up the rows around it, so it should not be much lower than they are.
+    let bands = threads.min(work / WORK_PER_THREAD).min(height / range).max(1);
+    let band_height = height.div_ceil(bands);
+
+    let board_bytes = width.div_ceil(64) as u128 * height as u128 * 8;
+    let sheet_bytes = Counter::sheet_width(range, width) as u128 * (height + 2 * range) as u128 / 8;
+    let bytes = board_bytes * (planes as u128 + 2)
+        + sheet_bytes
+        + (bands * counter.scratch_bytes()) as u128;
+    Bounded::start(settings, bytes, || {
+        let band = |top: usize| {
+            let rows = top..height.min(top + band_height);
+            let words = (rows.len() * width.div_ceil(64)).next_multiple_of(8);
+            let beside_six = vec![0; if states == States::History { words } else { 0 }];
+            Band { rows, lives: vec![0; words], beside_six, scratch: Scratch::default() }
+        };
+        let whole = Whole {
+            outcome: counter.outcome(|alive, count| rule.lives(alive, count)),
+            sheet: Sheet {
+                cells: counter.sheet(width, height),
+                margin: settings.grid.margin(range),
+                range,
+            },
+            bands: (0..height).step_by(band_height).map(band).collect(),
+            alpha: if let Order::Alpha(chance) = settings.order {
+                Some((chance, settings.seed))
+            } else {
+                None
+            },
+            generations_per_step: (WORK_PER_STEP / work.max(1 << 14)).max(1) as u64,
+            counter,
+            states,
+            level,
+            threads,
+        };
+        let (left, top) = settings.grid.top_left();
+        (pattern.window(left, top, width, height).with_planes(planes), whole)
+    })
+}
+
+struct Whole {
+    counter: Counter,
+    outcome: Outcome,
+    states: States,
+    /// The chance of taking part, and the seed.
+    alpha: Option<(f64, u64)>,
+    sheet: Sheet,
+    bands: Vec<Band>,
+    generations_per_step: u64,
+    level: Level,
+    threads: usize,
+}
+
+/// The rows that one thread advances.
+struct Band {
+    rows: Range<usize>,
+    /// Laid out as the rows of a plane, and padded to whole vectors.
+    lives: Vec<u64>,
+    beside_six: Vec<u64>,
+    scratch: Scratch,
+}
+
+impl Stepper for Whole {
+    type Board = Bitmap;
+
+    fn step(&mut self, board: &mut Bitmap, generation: u64, most: u64) -> u64 {
+        let generations = most.min(self.generations_per_step);
+        let walled = self.states == States::History && self.find_sixes(board);
+        let (row_words, alive) = (board.row_words(), Counted::alive(self.states, board.planes()));
+        for generation in (0..generations).map(|done| generation.wrapping_add(done)) {
+            self.sheet.fill(board, &alive, self.level);
+            let mask = self.alpha.map(|(chance, seed)| AlphaMask::new(chance, seed, generation));
+            let band_words = self.bands[0].rows.len() * row_words;
+            let mut jobs: Vec<_> = self.bands.iter_mut().map(|band| (band, Vec::new())).collect();
+            for plane in board.planes_mut() {
+                jobs.iter_mut()
+                    .zip(plane.chunks_mut(band_words))
+                    .for_each(|(job, words)| job.1.push(words));
+            }
+            in_parallel(self.threads, jobs, |(band, mut planes)| {
+                let lives = &mut band.lives[..planes[0].len()];
+                self.counter.apply(
+                    &self.outcome,
+                    &self.sheet.cells,
+                    band.rows.clone(),
+                    lives,
+                    &mut band.scratch,
+                );
+                let mask = mask.map(|mask| (mask, (band.rows.start * row_words) as u64));
+                dispatch!(self.level, simd => band.advance(simd, self.states, &mut planes, walled, mask));
+            });
+            board.clear_padding();
+        }
+        generations
+    }
+}
+
+impl Whole {
+    /// Notes the cells that are beside a 6, if there is one. No generation makes or moves one.
+    fn find_sixes(&mut self, board: &Bitmap) -> bool {
+        if board.plane(1).iter().zip(board.plane(2)).all(|(two, four)| two & four == 0) {
+            return false;
+        }
+        self.sheet.fill(board, &Counted::SIXES, self.level);
+        let any = self.counter.any_neighbour();
+        in_parallel(self.threads, self.bands.iter_mut().collect(), |band| {
+            let cells = &mut band.beside_six[..band.rows.len() * board.row_words()];
+            self.counter.apply(
+                &any,
+                &self.sheet.cells,
+                band.rows.clone(),
+                cells,
+                &mut band.scratch,
+            );
+        });
+        true
+    }
+}
+
+impl Band {
+    /// Advances the band's states. A mask comes with the number of the band's first word.
+    #[inline(always)]
+    fn advance<S: Simd>(
+        &self,
+        simd: S,
+        states: States,
+        planes: &mut [&mut [u64]],
+        walled: bool,
+        mask: Option<(AlphaMask, u64)>,
+    ) {
+        if let (States::Two, None, [cells]) = (states, mask, &mut *planes) {
+            return cells.copy_from_slice(&self.lives[..cells.len()]);
+        }
+        let none = u64x8::splat(simd, 0);
+        let (mut old, mut new) = ([none; 8], [none; 8]);
+        for at in (0..self.lives.len()).step_by(8) {
+            for (plane, words) in planes.iter().enumerate() {
+                old[plane] = match words[at..].first_chunk() {
+                    Some(words) => u64x8::load_array_ref(simd, words),
+                    None => u64x8::from_fn(simd, |lane| *words.get(at + lane).unwrap_or(&0)),
+                };
+                new[plane] = old[plane];
+            }
+            let lives = u64x8::from_slice(simd, &self.lives[at..at + 8]);
+            let beside_six =
+                if walled { u64x8::from_slice(simd, &self.beside_six[at..at + 8]) } else { none };
+            states::advance(states, &mut new[..planes.len()], lives, beside_six);
+            let takes_part = match mask {
+                Some((mask, first)) => {
+                    mask.words(u64x8::from_fn(simd, |lane| lane as u64) + (first + at as u64))
+                }
+                None => !none,
+            };
+            for (plane, words) in planes.iter_mut().enumerate() {
+                let next = old[plane] ^ (old[plane] ^ new[plane]) & takes_part;
+                match words[at..].first_chunk_mut() {
+                    Some(words) => next.store_array(words),
+                    None => words[at..].iter_mut().zip(*next).for_each(|(word, next)| *word = next),
+                }
+            }
+        }
+    }
+}
+
+/// The cells that count, with what the grid shows around them.
+struct Sheet {
+    cells: Bitmap,
+    margin: Vec<Ghosts>,
+    range: usize,
+}
+
+impl Sheet {
+    fn fill(&mut self, board: &Bitmap, counted: &Counted, level: Level) {
+        let (left, top) = (Counter::margin(self.range), self.range);
+        dispatch!(level, _ => for y in 0..board.height() {
+            let row = &mut self.cells.row_mut(0, top + y)[left / 64..][..board.row_words()];
+            counted.select(row, |plane| board.row(plane, y));
+        });
+        let row_bits = 64 * self.cells.row_words() as i64;
+        let bit = |x: i64, y: i64| (top as i64 + y) * row_bits + left as i64 + x;
+        let words = self.cells.plane_mut(0);
+        for &Ghosts { place, cell, length } in &self.margin {
+            let (from, to) = (bit(cell.0 as i64, cell.1 as i64), bit(place.0, place.1) as usize);
+            let (cells, mask) =
+                (bits::word_at(words, from) << (to % 64), bits::low_bits(length) << (to % 64));
+            words[to / 64] = words[to / 64] & !mask | cells & mask;
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! The counter's inner loops, written once for every size of lane and vector.
+
+use fearless_simd::{Simd, prelude::*};
+
+use super::{Counter, GROUP, Job, Look, VECTOR, taps};
+
+/// The processor's own vector of `u8`, `u16` or `u32`.
+trait Lanes<S: Simd>: SimdInt<S, ByteVector = S::u8s> {
+    const BITS: usize = 8 * S::u8s::LEN / Self::LEN;
+
+    #[inline(always)]
+    fn read(simd: S, bytes: &[u8], at: usize) -> Self {
+        Self::from_bytes(S::u8s::from_slice(simd, &bytes[at..at + S::u8s::LEN]))
+    }
+
+    #[inline(always)]
+    fn write(self, bytes: &mut [u8], at: usize) {
+        self.to_bytes().store_slice(&mut bytes[at..at + S::u8s::LEN]);
+    }
+
+    /// `value` in every lane, which is wide enough for it.
+    #[inline(always)]
+    fn all(simd: S, value: u32) -> Self {
+        let ones = u32::MAX / (u32::MAX >> (32 - Self::BITS));
+        Self::from_bytes(S::u32s::splat(simd, value * ones).to_bytes())
+    }
+
+    /// For each lane, the sum of it and the lanes before it.
+    #[inline(always)]
+    fn running_sums(mut self) -> Self {
+        let zero = Self::all(self.token(), 0)[0];
+        self += self.shift_elements_right::<1>(zero);
+        self += self.shift_elements_right::<2>(zero);
+        self += self.shift_elements_right::<4>(zero);
+        self += self.shift_elements_right::<8>(zero);
+        self += self.shift_elements_right::<16>(zero);
+        self + self.shift_elements_right::<32>(zero)
+    }
+}
+
+impl<S: Simd, V: SimdInt<S, ByteVector = S::u8s>> Lanes<S> for V {}
+
+impl Counter {
+    #[inline(always)]
+    pub(super) fn run<S: Simd>(&self, simd: S, job: Job) {
+        match self.phases {
+            8 => self.run_in::<S, S::u8s>(simd, job),
+            16 => self.run_in::<S, S::u16s>(simd, job),
+            _ => self.run_in::<S, S::u32s>(simd, job),
+        }
+    }
+
+    #[inline(always)]
+    fn run_in<S: Simd, V: Lanes<S>>(&self, simd: S, job: Job) {
+        let Job { outcome, sheet, rows, lives, tables } = job;
+        let lives: &mut [u8] = bytemuck::cast_slice_mut(lives);
+        let (width, margin) = (lives.len() / rows.len(), Self::margin(self.range) / 8);
+        for left in (0..width).step_by(self.strip) {
+            let strip = self.strip.min(width - left);
+            let cells = |y| &bytemuck::cast_slice::<u64, u8>(sheet.row(0, y))[left..];
+            let mut newest = 0;
+            for y in rows.start..rows.end + 2 * self.range {
+                newest = if newest + 1 == self.ring_rows() { 0 } else { newest + 1 };
+                let row = &cells(y)[..(strip + 2 * margin).next_multiple_of(S::u8s::LEN)];
+                match taps::spacing(self.shape) {
+                    1 => self.add_row::<S, V, 1>(simd, row, tables, newest),
+                    _ => self.add_row::<S, V, 2>(simd, row, tables, newest),
+                }
+                let Some(done) = y.checked_sub(rows.start + 2 * self.range) else { continue };
+                let alive = &cells(y - self.range)[margin..];
+                let lives = &mut lives[done * width + left..][..strip];
+                for at in (0..strip).step_by(S::u8s::LEN) {
+                    let [born, survives] = self.test::<S, V>(simd, &outcome.0, tables, newest, at);
+                    let next = born ^ (born ^ survives) & V::read(simd, alive, at);
+                    if at + S::u8s::LEN <= strip {
+                        next.write(lives, at);
+                    } else {
+                        lives[at..].copy_from_slice(&next.to_bytes().as_slice()[..strip - at]);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Where a look's row starts, given the slot in the ring of the newest row.
+    #[inline(always)]
+    fn row_start(&self, look: &Look, newest: usize) -> usize {
+        let slot = newest + if look.rows_back > newest { self.ring_rows() } else { 0 };
+        (look.table * self.ring_rows() + slot - look.rows_back) * self.row_bytes()
+    }
+
+    /// Extends every table by a row of cells.
+    #[inline(always)]
+    fn add_row<S: Simd, V: Lanes<S>, const SPACING: usize>(
+        &self,
+        simd: S,
+        row: &[u8],
+        tables: &mut [u8],
+        newest: usize,
+    ) {
+        let (zero, one) = (V::all(simd, 0), V::all(simd, 1));
+        let spaced = (u32::MAX >> (32 - V::BITS)) / ((1 << SPACING) - 1);
+        let mut totals = [zero; SPACING];
+        for at in (0..row.len()).step_by(S::u8s::LEN) {
+            let mut cells = V::read(simd, row, at);
+            // H just before each lane's first cell.
+            let mut sums = totals;
+            for first in 0..SPACING {
+                let in_lane = (cells & V::all(simd, spaced << first)).count_ones();
+                let through_lane = totals[first] + in_lane.running_sums();
+                sums[first] = through_lane - in_lane;
+                totals[first] = V::splat(simd, through_lane[V::LEN - 1]);
+            }
+            for group in 0..V::BITS / GROUP {
+                let mut h = [zero; GROUP];
+                for phase in 0..GROUP {
+                    sums[phase % SPACING] += cells >> phase as u32 & one;
+                    h[phase] = sums[phase % SPACING];
+                }
+                cells >>= (GROUP % V::BITS) as u32;
+                for (table, term_before) in self.tables.iter().enumerate() {
+                    let mut entries = h;
+                    if let Some(look) = term_before {
+                        let before = &tables[self.row_start(look, newest) + at..];
+                        for phase in 0..GROUP {
+                            entries[phase] +=
+                                V::read(simd, before, look.offsets[group][phase] as usize);
+                        }
+                    }
+                    let start = (table * self.ring_rows() + newest) * self.row_bytes() + VECTOR;
+                    let row = &mut tables[start + group * GROUP * self.phase_bytes + at..];
+                    for phase in 0..GROUP {
+                        entries[phase].write(row, phase * self.phase_bytes);
+                    }
+                }
+            }
+        }
+    }
+
+    /// For a vector of cells, whether the count lies in each of two lists of runs.
+    #[inline(always)]
+    fn test<S: Simd, V: Lanes<S>>(
+        &self,
+        simd: S,
+        lists: &[Vec<(u32, u32)>; 2],
+        tables: &[u8],
+        newest: usize,
+        at: usize,
+    ) -> [V; 2] {
+        let zero = V::all(simd, 0);
+        let mut results = [zero; 2];
+        for group in 0..V::BITS / GROUP {
+            let mut counts = [zero; GROUP];
+            for look in &self.added {
+                let row = &tables[self.row_start(look, newest) + at..];
+                for phase in 0..GROUP {
+                    counts[phase] += V::read(simd, row, look.offsets[group][phase] as usize);
+                }
+            }
+            for look in &self.subtracted {
+                let row = &tables[self.row_start(look, newest) + at..];
+                for phase in 0..GROUP {
+                    counts[phase] -= V::read(simd, row, look.offsets[group][phase] as usize);
+                }
+            }
+            for (result, runs) in results.iter_mut().zip(lists) {
+                let mut bits = zero;
+                for &(start, length) in runs {
+                    let (start, length) = (V::all(simd, start), V::all(simd, length));
+                    for phase in 0..GROUP {
+                        let inside = (counts[phase] - start).simd_lt(length);
+                        bits |= inside.select(V::all(simd, 1 << phase), zero);
+                    }
+                }
+                *result |= bits << (group * GROUP) as u32;
+            }
+        }
+        results
+    }
+}
