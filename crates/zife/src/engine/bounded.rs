@@ -1,6 +1,7 @@
 //! What every engine for a whole bounded board shares: coordinates, and skipping cycles.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -11,6 +12,10 @@ use crate::{EngineChoice, Order, Settings, UniverseError};
 
 /// The generations between two looks for a cycle: a multiple of the common periods.
 const STRIDE: u64 = 120;
+/// The time between two chances to cancel.
+const STEP_TIME: Duration = Duration::from_millis(60);
+/// A coarse clock may measure a short step as nothing.
+const TICK: Duration = Duration::from_micros(1);
 
 /// Every cell of a bounded grid. Boards are equal when their cells are.
 pub(crate) trait Board: Raster + Clone + PartialEq + 'static {
@@ -23,8 +28,8 @@ pub(crate) trait Stepper: Send + Sync + 'static {
 
     /// Advances by at least one generation and at most `most`, and returns how many.
     ///
-    /// It returns within about 50 ms if a single generation allows, so that a run can be
-    /// cancelled. `generation` is the board's own, modulo 2^64: random orders draw from it.
+    /// `most` is kept small enough for a run to be cancelled.
+    /// `generation` is the board's own, modulo 2^64: random orders draw from it.
     fn step(&mut self, board: &mut Self::Board, generation: u64, most: u64) -> u64;
 }
 
@@ -35,6 +40,8 @@ pub(crate) struct Bounded<S: Stepper> {
     stepper: S,
     top_left: (i64, i64),
     skips_cycles: bool,
+    /// The generations that take about [`STEP_TIME`], as last measured.
+    pace: u64,
 }
 
 impl<S: Stepper> Bounded<S> {
@@ -54,6 +61,7 @@ impl<S: Stepper> Bounded<S> {
         Ok(Box::new(Self {
             board: Arc::new(board),
             stepper,
+            pace: 1,
             top_left: settings.grid.top_left(),
             skips_cycles: repeats && 2 * bytes <= limit.into(),
         }))
@@ -64,7 +72,9 @@ impl<S: Stepper> Bounded<S> {
         let mut left = generations.min(progress.left_u64());
         while left > 0 {
             let generation = progress.generation().iter_u64_digits().next().unwrap_or(0);
-            let done = self.stepper.step(Arc::make_mut(&mut self.board), generation, left);
+            let (board, start) = (Arc::make_mut(&mut self.board), Instant::now());
+            let done = self.stepper.step(board, generation, left.min(self.pace));
+            self.pace = 1.max((done as f64 * STEP_TIME.div_duration_f64(start.elapsed().max(TICK))) as u64);
             left -= done;
             progress.advanced(done)?;
         }

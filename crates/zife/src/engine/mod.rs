@@ -2,6 +2,7 @@
 
 pub(crate) mod bounded;
 pub(crate) mod choice;
+mod dense;
 pub(crate) mod general;
 mod progress;
 mod ranged;

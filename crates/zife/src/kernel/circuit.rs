@@ -80,14 +80,14 @@ impl Circuit {
         let circuit = circuit.unwrap_or_else(|| {
             let cells =
                 [Front::Cells, Front::CellsAndNine].map(|front| attempt(front, CELLS_EFFORT));
-            cells.into_iter().flatten().min_by_key(Self::cost).expect("nine cells decide any rule")
+            cells.into_iter().flatten().min_by_key(Self::gates).expect("nine cells decide any rule")
         });
         assert!(circuit.truths(gates) == targets, "a circuit differs from its rule");
         circuit
     }
 
     /// About how many gates a cell takes.
-    fn cost(&self) -> usize {
+    pub(crate) fn gates(&self) -> usize {
         self.tail.gates.len() + if self.front == Front::Cells { 0 } else { 8 }
     }
 

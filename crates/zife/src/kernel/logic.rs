@@ -16,11 +16,24 @@ pub(crate) type Planes = Vec<Wire>;
 pub(crate) struct Logic {
     lives: Arc<Circuit>,
     states: States,
+    /// The index bits of the neighbours from which History's state 6 kills.
+    neighbours: usize,
 }
 
 impl Logic {
     pub(crate) fn new(table: &Table, states: States, gates: Gates) -> Self {
-        Self { lives: Circuit::new(&[Truth::from_fn(|index| table.lives(index))], gates), states }
+        let lives = Circuit::new(&[Truth::from_fn(|index| table.lives(index))], gates);
+ Self { lives, states, neighbours: table.neighbours() }
+    }
+
+    /// About how many gates a cell takes.
+    pub(crate) fn gates(&self) -> usize {
+        self.lives.gates()
+            + match self.states {
+                States::Two => 0,
+                States::Generations(states) => 6 * states.ilog2() as usize,
+                States::History => 24,
+            }
     }
 
     /// The next state of the middle one of nine cells, given row by row.
@@ -32,7 +45,7 @@ impl Logic {
         match self.states {
             States::Two => vec![lives],
             States::Generations(states) => next_generation(block, cells[1][1], lives, states),
-            States::History => next_history(block, cells, lives),
+            States::History => next_history(block, cells, lives, self.neighbours),
         }
     }
 
@@ -80,9 +93,11 @@ fn next_generation(block: &mut Block, cell: &[Wire], lives: Wire, states: u16) -
 }
 
 /// 1 and 2 become 1 or 2, as does 0 at its birth; 3 to 5 become 3 or 4, but a surviving 5 stays.
-fn next_history(block: &mut Block, cells: [[&[Wire]; 3]; 3], lives: Wire) -> Planes {
-    let clear_rows = cells.map(|row| {
-        let clear = row.map(|cell| !block.and(cell[1], cell[2]));
+fn next_history(block: &mut Block, cells: [[&[Wire]; 3]; 3], lives: Wire, neighbours: usize) -> Planes {
+    let clear_rows = [0, 1, 2].map(|row| {
+        let counts = |column: &usize| (neighbours | Table::CENTRE) >> (8 - 3 * row - column) & 1 == 1;
+        let cells = (0..3).filter(counts).map(|column| cells[row][column]);
+        let clear: Planes = cells.map(|cell| !block.and(cell[1], cell[2])).collect();
         block.all(&clear)
     });
     let &[alive, twos, fours] = cells[1][1] else { unreachable!("History has three planes") };

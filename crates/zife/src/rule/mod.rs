@@ -92,6 +92,13 @@ impl Table {
         self.0[index / 64] >> (index % 64) & 1 == 1
     }
 
+    /// The table for a grid whose cell at each row and column is this one's at `place` of them.
+    pub(crate) fn rearranged(&self, place: impl Fn(usize, usize) -> (usize, usize)) -> Self {
+        let bit = |(row, column)| 8 - 3 * row - column;
+        let moves: [_; 9] = std::array::from_fn(|cell| (8 - cell, bit(place(cell / 3, cell % 3))));
+        Self::from_fn(|index| self.lives(moves.iter().map(|(from, to)| (index >> from & 1) << to).sum()))
+    }
+
     /// The smallest neighbourhood that decides the outcome; all eight if no neighbour matters.
     ///
     /// Under a History rule, these are the places from which state 6 kills.

@@ -1,0 +1,245 @@
+//! The cells of a folded board, in bands that threads can work on side by side.
+
+use std::ops::Range;
+
+use fearless_simd::dispatch;
+
+use super::layout::{Axis, Layout, Mask, Region};
+use crate::engine::bounded::Board;
+use crate::kernel::Vectors;
+use crate::pattern::{Bitmap, Raster, Rect};
+
+/// Some of a board's lines, with spare ones above and below.
+#[derive(Clone)]
+pub(super) struct Band {
+    pub(super) lines: Range<usize>,
+    /// The vector at which the first line's first position is. It slides as the band is stepped.
+    pub(super) origin: usize,
+    pub(super) words: Vectors,
+}
+
+impl Band {
+    /// The vector at which a line's first position is.
+    #[inline]
+    pub(super) fn start(&self, layout: &Layout, line: isize) -> usize {
+        self.origin.wrapping_add_signed(layout.offset(line - self.lines.start as isize, 0))
+    }
+
+    /// The words of a line, ghosts included.
+    pub(super) fn line_words(&self, layout: &Layout, line: isize) -> Range<usize> {
+        let first = (self.start(layout, line) - layout.planes) * layout.lanes();
+        first..first + layout.stride() * layout.lanes()
+    }
+}
+
+/// Every cell of a bounded grid, folded.
+#[derive(Clone)]
+pub(crate) struct Folded {
+    pub(super) layout: Layout,
+    pub(super) bands: Vec<Band>,
+    regions: Vec<Region>,
+    /// Whether the ghosts at the ends of the lines show the cells as they are.
+    pub(super) ghosts_are_fresh: bool,
+}
+
+/// Where one cell's lowest plane is kept.
+#[derive(Clone, Copy)]
+pub(super) struct Spot {
+    line: usize,
+    /// From the line's first position.
+    word: usize,
+    bit: usize,
+}
+
+impl Folded {
+    /// An empty board. Each band has an even number of lines, if the board has.
+    pub(super) fn new(layout: Layout, bands: usize, spare_lines: usize) -> Self {
+        let length = layout.across.length;
+        let first_line = |band: usize| (length.div_ceil(2) * band / bands * 2).min(length);
+        let band = |band| {
+            let lines = first_line(band)..first_line(band + 1);
+            let vectors = (lines.len() + 2 * spare_lines) * layout.stride();
+            let origin = spare_lines * layout.stride() + layout.planes;
+            Band { lines, origin, words: Vectors::zeroed(vectors * layout.lanes()) }
+        };
+        let (bands, regions) = ((0..bands).map(band).collect(), layout.regions());
+        Self { layout, bands, regions, ghosts_are_fresh: false }
+    }
+
+    /// The band that has a line. The outer bands have the lines beyond the board's.
+    #[inline]
+    pub(super) fn band_of(&self, line: isize) -> usize {
+        self.bands[1..].partition_point(|band| band.lines.start as isize <= line)
+    }
+
+    /// The words of a line from its first position on.
+    #[inline]
+    pub(super) fn line(&self, line: usize) -> &[u64] {
+        let band = &self.bands[self.band_of(line as isize)];
+        &band.words[band.start(&self.layout, line as isize) * self.layout.lanes()..]
+    }
+
+    fn line_mut(&mut self, line: usize) -> &mut [u64] {
+        let band = self.band_of(line as isize);
+        let start = self.bands[band].start(&self.layout, line as isize);
+        &mut self.bands[band].words[start * self.layout.lanes()..]
+    }
+
+    /// Where a cell of the grid or the margin is kept.
+    pub(super) fn spot(&self, x: isize, y: isize) -> Spot {
+        let layout = &self.layout;
+        let (along, across) = layout.swap((x, y));
+        let ((along, position), (across, line)) =
+            (layout.along.locate(along), layout.across.locate(across));
+        let (lane, bit) = layout.lane_and_bit(along, across);
+        Spot { line, word: position * layout.planes * layout.lanes() + lane, bit }
+    }
+
+    pub(super) fn state_at(&self, Spot { line, word, bit }: Spot) -> u8 {
+        let words = &self.line(line)[word..];
+        let plane = |plane: usize| ((words[plane * self.layout.lanes()] >> bit) as u8 & 1) << plane;
+        (0..self.layout.state_planes).map(plane).sum()
+    }
+
+    pub(super) fn set_at(&mut self, Spot { line, word, bit }: Spot, state: u8) {
+        let (lanes, planes) = (self.layout.lanes(), self.layout.state_planes);
+        let words = &mut self.line_mut(line)[word..];
+        for plane in 0..planes {
+            let word = &mut words[plane * lanes];
+            *word = *word & !(1 << bit) | u64::from(state >> plane & 1) << bit;
+        }
+        self.ghosts_are_fresh = false;
+    }
+
+    /// Sets every bit of a plane.
+    pub(super) fn fill(&mut self, plane: usize) {
+        let (lanes, planes) = (self.layout.lanes(), self.layout.planes);
+        for band in &mut self.bands {
+            for position in band.words.chunks_exact_mut(planes * lanes) {
+                position[plane * lanes..][..lanes].fill(!0);
+            }
+        }
+        self.ghosts_are_fresh = false;
+    }
+
+    /// Tells `visit` each line and position, and which of its cells have a bit in `planes`.
+    #[inline(always)]
+    fn visit(&self, planes: Range<usize>, visit: impl FnMut(usize, usize, &[u64])) {
+        match self.layout.lanes() {
+            2 => self.visit_lanes::<2>(planes, visit),
+            4 => self.visit_lanes::<4>(planes, visit),
+            _ => self.visit_lanes::<8>(planes, visit),
+        }
+    }
+
+    #[inline(always)]
+    fn visit_lanes<const LANES: usize>(
+        &self,
+        planes: Range<usize>,
+        mut visit: impl FnMut(usize, usize, &[u64]),
+    ) {
+        dispatch!(self.layout.instructions.level(), _ => {
+            for Region { lines, positions, cells } in &self.regions {
+                for line in lines.clone() {
+                    let vectors = self.line(line).as_chunks::<LANES>().0;
+                    for position in positions.clone() {
+                        let vectors = &vectors[position * self.layout.planes..][planes.clone()];
+                        let mut occupied = vectors[0];
+                        for vector in &vectors[1..] {
+                            (0..LANES).for_each(|lane| occupied[lane] |= vector[lane]);
+                        }
+                        (0..LANES).for_each(|lane| occupied[lane] &= cells[lane]);
+                        visit(line, position, &occupied);
+                    }
+                }
+            }
+        });
+    }
+
+    /// The number of cells with a bit in one of some planes.
+    pub(super) fn count(&self, planes: Range<usize>) -> u64 {
+        let mut count = 0;
+        self.visit(
+            planes,
+            #[inline(always)]
+            |_, _, occupied| count += occupied.iter().map(|lane| lane.count_ones() as u64).sum::<u64>(),
+        );
+        count
+    }
+}
+
+/// The cells from the first to the last that are occupied, given the occupied bits at each index.
+fn span(axis: &Axis, occupied: &[u64], lanes: usize, mask: impl Fn(usize) -> Mask) -> Option<Range<usize>> {
+    let indices = |segment: usize| {
+        let mask = mask(segment);
+        let has_cells = move |bits: &[u64]| bits.iter().zip(mask).any(|(bits, mask)| bits & mask != 0);
+        let indices = occupied.chunks_exact(lanes).enumerate().filter(move |(_, bits)| has_cells(bits));
+        indices.map(move |(index, _)| axis.cell(segment, index) as usize)
+    };
+    let mut cells = (0..axis.segments).flat_map(indices);
+    let first = cells.next()?;
+    Some(first..cells.next_back().unwrap_or(first) + 1)
+}
+
+impl Raster for Folded {
+    fn size(&self) -> (usize, usize) {
+        self.layout.swap((self.layout.along.cells, self.layout.across.cells))
+    }
+
+    fn planes(&self) -> usize {
+        self.layout.state_planes
+    }
+
+    fn window(&self, window: Rect) -> Bitmap {
+        super::fold::unfold(self, window)
+    }
+
+    fn population(&self) -> u64 {
+        self.count(0..self.planes())
+    }
+
+    fn bounds(&self) -> Option<Rect> {
+        let (layout @ Layout { along, across, .. }, lanes) = (&self.layout, self.layout.lanes());
+        let mut by_line = vec![0; across.length * lanes];
+        let mut by_position = vec![0; along.length * lanes];
+        self.visit(
+            0..self.planes(),
+            #[inline(always)]
+            |line, position, occupied| {
+                for (merged, index) in [(&mut by_line, line), (&mut by_position, position)] {
+                    let merged = &mut merged[index * occupied.len()..][..occupied.len()];
+                    merged.iter_mut().zip(occupied).for_each(|(merged, bits)| *merged |= bits);
+                }
+            },
+        );
+        let (x, y) = layout.swap((
+            span(along, &by_position, lanes, |one| layout.mask(one..one + 1, 0..across.segments))?,
+            span(across, &by_line, lanes, |one| layout.mask(0..along.segments, one..one + 1))?,
+        ));
+        Some(Rect { x: x.start, y: y.start, width: x.len(), height: y.len() })
+    }
+}
+
+impl Board for Folded {
+    fn set(&mut self, x: usize, y: usize, state: u8) {
+        self.set_at(self.spot(x as isize, y as isize), state);
+    }
+}
+
+/// For boards of one layout.
+impl PartialEq for Folded {
+    fn eq(&self, other: &Self) -> bool {
+        let (lanes, state_planes) = (self.layout.lanes(), self.layout.state_planes);
+        let size = lanes * self.layout.planes;
+        self.regions.iter().all(|Region { lines, positions, cells }| {
+            lines.clone().all(|line| {
+                let words = size * positions.start..size * positions.end;
+                let [one, other] = [self, other].map(|board| &board.line(line)[words.clone()]);
+                one.chunks_exact(size).zip(other.chunks_exact(size)).all(|(one, other)| {
+                    let differs = |word: usize| (one[word] ^ other[word]) & cells[word & (lanes - 1)];
+                    (0..state_planes * lanes).all(|word| differs(word) == 0)
+                })
+            })
+        })
+    }
+}

@@ -1,0 +1,130 @@
+//! Between rows of cells and the folded layout.
+//!
+//! A word of a row is 64 indices of one segment, and a lane of a vector is one index of 64
+//! segments, so either becomes the other by transposing 64×64 bits.
+
+use std::ops::Range;
+
+use fearless_simd::dispatch;
+
+use super::board::{Band, Folded};
+use super::layout::Layout;
+use crate::pattern::{Bitmap, Rect, bits};
+
+/// The bytes of rows to hold at once.
+const STRIP_BYTES: usize = 1 << 18;
+
+/// Fills some planes of a band. `rows` gives whole rows of the grid, with as many planes or fewer.
+pub(super) fn fold(
+    layout: &Layout,
+    band: &mut Band,
+    planes: Range<usize>,
+    rows: impl Fn(Range<usize>) -> Bitmap,
+) {
+    let (x_axis, y_axis) = layout.axes();
+    let (x_indices, y_indices) = layout.swap((0..layout.along.length, band.lines.clone()));
+    let row_bytes = x_axis.cells.div_ceil(64) * 8 * planes.len();
+    let strip_height = (STRIP_BYTES / (row_bytes * y_axis.segments)).max(64);
+    for first in y_indices.clone().step_by(strip_height) {
+        let y_indices = first..y_indices.end.min(first + strip_height);
+        let strip = |segment| {
+            let on_grid = |index| y_axis.cell(segment, index).clamp(0, y_axis.cells as isize) as usize;
+            let top = on_grid(y_indices.start);
+            (top, rows(top..on_grid(y_indices.end)))
+        };
+        let strips: Vec<_> = (0..y_axis.segments).map(strip).collect();
+        let (planes, indices) = (planes.clone(), (x_indices.clone(), y_indices));
+        match layout.lanes() {
+            2 => fold_strips::<2>(layout, band, planes, indices, &strips),
+            4 => fold_strips::<4>(layout, band, planes, indices, &strips),
+            _ => fold_strips::<8>(layout, band, planes, indices, &strips),
+        }
+    }
+}
+
+/// `strips` has, for each segment of y, a top row and the rows from there on.
+fn fold_strips<const LANES: usize>(
+    layout: &Layout,
+    band: &mut Band,
+    planes: Range<usize>,
+    (x_indices, y_indices): (Range<usize>, Range<usize>),
+    strips: &[(usize, Bitmap)],
+) {
+    let (x_axis, y_axis) = layout.axes();
+    let (x_step, y_step) = layout.swap((layout.planes, layout.stride()));
+    let origin = band.origin.wrapping_sub(band.lines.start * layout.stride());
+    let vectors = band.words.as_chunks_mut::<LANES>().0;
+    let planes = planes.take(crate::pattern::Raster::planes(&strips[0].1)).enumerate();
+    dispatch!(layout.instructions.level(), _ => for (given_plane, plane) in planes {
+        for y_index in y_indices.clone() {
+            for x_index in x_indices.clone().step_by(64) {
+                let mut square = [[0; LANES]; 64];
+                let words = square.as_flattened_mut();
+                for y_segment in y_axis.segments_with(&(0..y_axis.cells), y_index..y_index + 1) {
+                    let (top, strip) = &strips[y_segment];
+                    let row = strip.row(given_plane, y_axis.cell(y_segment, y_index) as usize - top);
+                    for x_segment in 0..x_axis.segments {
+                        words[x_segment * x_axis.pitch + y_segment * y_axis.pitch] =
+                            bits::word_at(row, x_axis.cell(x_segment, x_index) as i64);
+                    }
+                }
+                bits::transpose(&mut square);
+                let first = origin.wrapping_add(y_index * y_step + plane);
+                for (x_index, vector) in (x_index..x_indices.end).zip(&square) {
+                    vectors[first.wrapping_add(x_index * x_step)] = *vector;
+                }
+            }
+        }
+    });
+}
+
+/// A copy of a window's cells.
+pub(super) fn unfold(board: &Folded, window: Rect) -> Bitmap {
+    let mut bitmap = Bitmap::new(window.width, window.height, board.layout.state_planes);
+    match board.layout.lanes() {
+        2 => unfold_lanes::<2>(board, window, &mut bitmap),
+        4 => unfold_lanes::<4>(board, window, &mut bitmap),
+        _ => unfold_lanes::<8>(board, window, &mut bitmap),
+    }
+    bitmap.clear_padding();
+    bitmap
+}
+
+fn unfold_lanes<const LANES: usize>(board: &Folded, window: Rect, bitmap: &mut Bitmap) {
+    let layout = &board.layout;
+    let (x_axis, y_axis) = layout.axes();
+    let (columns, rows) = (window.x..window.x + window.width, window.y..window.y + window.height);
+    let (x_step, y_step) = layout.swap((layout.planes, layout.stride()));
+    let first_y_index = y_axis.locate(window.y as isize).1;
+    let y_indices = (0..window.height.min(y_axis.length)).map(|y| (first_y_index + y) % y_axis.length);
+    dispatch!(layout.instructions.level(), _ => for band in &board.bands {
+        let (band_x, band_y) = layout.swap((0..layout.along.length, band.lines.clone()));
+        let origin = band.origin.wrapping_sub(band.lines.start * layout.stride());
+        let vectors = band.words.as_chunks::<LANES>().0;
+        for y_index in y_indices.clone().filter(|index| band_y.contains(index)) {
+            let y_segments = y_axis.segments_with(&rows, y_index..y_index + 1);
+            for x_index in band_x.clone().step_by(64) {
+                let x_indices = x_index..band_x.end.min(x_index + 64);
+                let x_segments = x_axis.segments_with(&columns, x_indices.clone());
+                for plane in (0..layout.state_planes).filter(|_| !x_segments.is_empty()) {
+                    let mut square = [[0; LANES]; 64];
+                    let first = origin.wrapping_add(y_index * y_step + plane);
+                    for (x_index, vector) in x_indices.clone().zip(&mut square) {
+                        *vector = vectors[first.wrapping_add(x_index * x_step)];
+                    }
+                    bits::transpose(&mut square);
+                    let words = square.as_flattened();
+                    for y_segment in y_segments.clone() {
+                        let y = y_axis.cell(y_segment, y_index) as usize - window.y;
+                        let row = bitmap.row_mut(plane, y);
+                        for x_segment in x_segments.clone() {
+                            let x = x_axis.cell(x_segment, x_index) - window.x as isize;
+                            let word = words[x_segment * x_axis.pitch + y_segment * y_axis.pitch];
+                            bits::or_word_at(row, x as i64, word);
+                        }
+                    }
+                }
+            }
+        }
+    });
+}

@@ -1,0 +1,268 @@
+//! The routines that sweep one line of a folded board.
+//!
+//! While a line is swept, the lines beside it do not change, and a cell's only unknown is the new
+//! state of the cell before it. So a cell becomes `base ^ (follows & before)`, with `base` and
+//! `follows` known, and each segment can be swept at once on the guess that the cell before it is
+//! dead. Where that was wrong, cells flip from the segment's start for as long as they follow.
+//! Such runs are mostly short, so the quick routine mends only short ones, and says if it has to
+//! leave the rest to the thorough one.
+
+use std::array::from_fn;
+use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
+
+use super::layout::Layout;
+use super::seams::{self, Seam, constant, renumber};
+use super::step_kernel::Direction;
+use super::writer::{Writer, unroll};
+use crate::kernel::{Block, Circuit, Place, Routine, Spills, Truth, Vectors, Wire};
+use crate::rule::Table;
+
+/// The quick routine mends runs of up to this many cells.
+const SHORT_RUN: usize = 12;
+const UNROLL: usize = 8;
+
+/// The stream of notes, and its vectors.
+const NOTES: usize = 1;
+/// The segments with a run too long for the quick routine.
+const TOO_LONG: isize = 0;
+/// Each segment's last cell, as guessed.
+const GUESSED_END: isize = 1;
+/// The cells that the quick routine took to be before each segment.
+const MENDED: isize = 2;
+/// What a loop passes from one turn to the next.
+const CARRIED: isize = 3;
+/// The stream of each cell's `follows`, in the order of the sweep.
+const FOLLOWS: usize = 2;
+
+/// One thread's working space.
+#[derive(Clone)]
+pub(super) struct Scratch {
+    notes: Vectors,
+    follows: Vectors,
+    pub(super) spills: Spills,
+}
+
+impl Scratch {
+    pub(super) fn new(layout: &Layout) -> Self {
+        let [notes, follows] = [CARRIED as usize + 1, layout.along.length].map(|vectors| Vectors::zeroed(vectors * layout.lanes()));
+        Self { notes, follows, spills: Spills::default() }
+    }
+}
+
+pub(super) struct SweepKernel {
+    line: Line,
+    quick: Routine,
+    thorough: OnceLock<Routine>,
+}
+
+/// One line, in the order of its sweep.
+struct Line {
+    layout: Layout,
+    direction: Direction,
+    /// `base` and `follows`, with the cell before in the north.
+    circuit: Arc<Circuit>,
+    ends: Vec<Seam>,
+    /// On a torus, the copies of the first and last cells into the margin at the other end.
+    joins: Option<[Seam; 2]>,
+    /// The margin or wall cells, which keep their state: each an index and a segment.
+    fixed: Vec<(usize, usize)>,
+}
+
+impl SweepKernel {
+    /// In `table`, rows are positions and columns are lines. A torus has a margin along.
+    pub(super) fn new(layout: &Layout, table: &Table, direction: Direction) -> Self {
+        let line = Line::new(layout, table, direction);
+        let quick = Writer::compile(layout.instructions, |writer| line.write_quick(writer));
+        Self { line, quick, thorough: OnceLock::new() }
+    }
+
+    /// Sweeps the line that starts at vector `start`.
+    #[inline]
+    pub(super) fn sweep(&self, words: &mut [u64], start: usize, scratch: &mut Scratch) {
+        let Scratch { notes, follows, spills } = scratch;
+        let (notes, follows) = (&mut notes[..], &mut follows[..]);
+        self.quick.run([(words, start), (notes, 0), (follows, 0)], spills);
+        if notes[..self.line.layout.lanes()].iter().fold(0, |any, lane| any | lane) != 0 {
+            let write = |writer: &mut Writer| self.line.write_thorough(writer);
+            let compile = || Writer::compile(self.line.layout.instructions, write);
+            self.thorough.get_or_init(compile).run([(words, start), (notes, 0), (follows, 0)], spills);
+        }
+    }
+
+    /// A routine that brings one line's ghosts and margin up to date.
+    pub(super) fn refresher(&self) -> Routine {
+        Writer::compile(self.line.layout.instructions, |writer| {
+            for join in self.line.joins.iter().flatten() {
+                join.apply_in_line(&mut writer.block, &self.line.layout, 0, 0);
+            }
+            self.line.fill_ends(&mut writer.block);
+        })
+    }
+}
+
+impl Line {
+    fn new(layout: &Layout, table: &Table, direction: Direction) -> Self {
+        let (along, forward) = (layout.along, direction == Direction::Forward);
+        let table = table.rearranged(|row, column| (if forward { row } else { 2 - row }, column));
+        let before = 1 << 7;
+        let base = Truth::from_fn(|index| table.lives(index & !before));
+        let follows = base ^ Truth::from_fn(|index| table.lives(index | before));
+        let circuit = Circuit::new(&[base, follows], layout.instructions.gates());
+
+        let cells = along.cells as isize;
+        let joins = (along.margin > 0).then(|| {
+            let [head, tail] = [(0, cells), (cells - 1, -1)].map(|(from, to)| Seam::between_cells(layout, from, to));
+            if forward { [head, tail] } else { [tail, head] }
+        });
+        let outside = if joins.is_some() { vec![-1, cells] } else { vec![cells] };
+        let fixed = outside.into_iter().map(|cell| along.locate(cell));
+        let fixed = fixed.filter(|&(segment, _)| segment < along.segments);
+        let index = |position| if forward { position } else { along.length - 1 - position };
+        let fixed = fixed.map(|(segment, position)| (index(position), segment)).collect();
+        let (layout, ends) = (layout.clone(), seams::along(layout, false));
+        Self { layout, direction, circuit, ends, joins, fixed }
+    }
+
+    fn length(&self) -> usize {
+        self.layout.along.length
+    }
+
+    /// The position of an index in the order of the sweep, or the other way round.
+    fn position(&self, index: isize) -> isize {
+        if self.direction == Direction::Forward { index } else { self.length() as isize - 1 - index }
+    }
+
+    fn stride(&self) -> [isize; 3] {
+        [self.direction.sign(), 0, 1]
+    }
+
+    fn fill_ends(&self, block: &mut Block) {
+        seams::fill_ends(block, &self.layout, &self.ends, 0, 1);
+    }
+
+    fn base_and_follows(&self, block: &mut Block, index: usize) -> (Wire, Wire) {
+        let around = from_fn(|row| {
+            let position = self.position((index + row) as isize - 1);
+            from_fn(|column| block.load(0, self.layout.offset(column as isize - 1, position)))
+        });
+        let outputs = self.circuit.apply(block, around, Place { row: index, column: 0 });
+        let (mut base, mut follows) = (outputs[0], outputs[1]);
+        for &(_, segment) in self.fixed.iter().filter(|fixed| fixed.0 == index) {
+            let fixed = constant(block, self.layout.mask(segment..segment + 1, 0..1));
+            (base, follows) = (block.select(fixed, around[1][1], base), block.and(follows, !fixed));
+        }
+        (base, follows)
+    }
+
+    fn used_segments(&self, block: &mut Block) -> Wire {
+        constant(block, self.layout.mask(0..self.layout.along.segments, 0..1))
+    }
+
+    /// Gives each segment the bit of the one that is `distance` earlier in the sweep.
+    fn pass_on(&self, block: &mut Block, value: Wire, distance: usize) -> Wire {
+        let used = self.used_segments(block);
+        // Unused segments hold junk, and a backward sweep would meet them first.
+        let value = if self.direction == Direction::Forward { value } else { block.and(value, used) };
+        renumber(block, value, self.direction.sign() * distance as isize)
+    }
+
+    /// The cell before each segment, right wherever a run covers fewer than `reach` segments,
+    /// and the segments for which it may be wrong. `whole` marks those that follow throughout.
+    fn scan(&self, block: &mut Block, mut end: Wire, mut whole: Wire, reach: usize) -> (Wire, Wire) {
+        for distance in (0..).map(|step| 1 << step).take_while(|&distance| distance < reach) {
+            let [earlier_end, earlier_whole] = [end, whole].map(|bits| self.pass_on(block, bits, distance));
+            end = follow(block, end, whole, earlier_end);
+            whole = block.and(whole, earlier_whole);
+        }
+        (self.pass_on(block, end, 1), whole)
+    }
+
+    /// The segments whose first `count` cells all follow. With `mends`, those cells that follow
+    /// from the start are flipped in the segments noted as [`MENDED`].
+    fn runs(&self, writer: &mut Writer, count: usize, mends: bool) -> Wire {
+        writer.block.store(NOTES, CARRIED, Wire::ONES);
+        writer.each(0..count, UNROLL, self.stride(), |block, index| {
+            let (so_far, follows) = (block.load(NOTES, CARRIED), block.load(FOLLOWS, index as isize));
+            let run = block.and(so_far, follows);
+            block.store(NOTES, CARRIED, run);
+            if mends {
+                let position = self.position(index as isize);
+                let (cell, before) = (block.load(0, position), block.load(NOTES, MENDED));
+                let mended = follow(block, cell, run, before);
+                block.store(0, position, mended);
+            }
+        });
+        writer.block.load(NOTES, CARRIED)
+    }
+
+    fn write_quick(&self, writer: &mut Writer) {
+        self.write_first_cell(&mut writer.block);
+        self.write_guess(writer);
+        let head = self.length().min(SHORT_RUN);
+        let (end, whole) = (writer.block.load(NOTES, GUESSED_END), self.runs(writer, head, false));
+        let block = &mut writer.block;
+        let (before, too_long) = self.scan(block, end, whole, SHORT_RUN.div_ceil(head));
+        let used = self.used_segments(block);
+        let too_long = block.and(too_long, used);
+        block.store(NOTES, TOO_LONG, too_long);
+        block.store(NOTES, MENDED, before);
+        self.runs(writer, head, true);
+        self.write_last_cell(&mut writer.block);
+    }
+
+    fn write_thorough(&self, writer: &mut Writer) {
+        // Flipping again undoes the quick mend.
+        self.runs(writer, self.length().min(SHORT_RUN), true);
+        let whole = self.runs(writer, self.length(), false);
+        let end = writer.block.load(NOTES, GUESSED_END);
+        let (before, _) = self.scan(&mut writer.block, end, whole, self.layout.along.segments);
+        writer.block.store(NOTES, MENDED, before);
+        self.runs(writer, self.length(), true);
+        self.write_last_cell(&mut writer.block);
+    }
+
+    /// Sweeps every segment as if the cell before it were dead.
+    fn write_guess(&self, writer: &mut Writer) {
+        let guess = |block: &mut Block, index: usize| {
+            let (base, follows) = self.base_and_follows(block, index);
+            let before = block.load(NOTES, GUESSED_END);
+            let cell = follow(block, base, follows, before);
+            block.store(0, self.position(index as isize), cell);
+            block.store(FOLLOWS, index as isize, follows);
+            block.store(NOTES, GUESSED_END, cell);
+        };
+        writer.block.store(NOTES, GUESSED_END, Wire::ZERO);
+        let unroll = unroll(self.circuit.gates()).min(UNROLL);
+        let mut next = 0;
+        for fixed in self.fixed.iter().map(|&(index, _)| index).collect::<BTreeSet<_>>() {
+            writer.each(next..fixed, unroll, self.stride(), guess);
+            guess(&mut writer.block, fixed);
+            next = fixed + 1;
+        }
+        writer.each(next..self.length(), unroll, self.stride(), guess);
+    }
+
+    /// On a torus the last cell sees the new first one, which itself waits for nothing.
+    fn write_first_cell(&self, block: &mut Block) {
+        let Some([join, _]) = self.joins else { return };
+        let index = self.position(join.from.expect("a join copies a cell"));
+        let (base, follows) = self.base_and_follows(block, index as usize);
+        let before = block.load(0, self.position(index - 1));
+        let cell = follow(block, base, follows, before);
+        block.store(NOTES, CARRIED, cell);
+        join.apply(block, (NOTES, CARRIED), (0, join.to));
+        self.fill_ends(block);
+    }
+
+    fn write_last_cell(&self, block: &mut Block) {
+        if let Some([_, join]) = self.joins {
+            join.apply_in_line(block, &self.layout, 0, 0);
+        }
+        self.fill_ends(block);
+    }
+}
+
+fn follow(block: &mut Block, base: Wire, follows: Wire, before: Wire) -> Wire {
+    block.gate([base, follows, before], |base, follows, before| base ^ follows & before)
+}

@@ -1,0 +1,35 @@
+//! Instruction sets that this processor lacks run here through the interpreter.
+
+use super::*;
+use crate::engine::{Progress, general};
+use crate::pattern::Soup;
+use crate::{BigUint, Grid, Instructions};
+
+fn after_five(mut engine: Box<dyn Engine>, grid: Grid) -> Bitmap {
+    let (mut generation, mut watch) = (BigUint::ZERO, |_: &_| std::ops::ControlFlow::Continue(()));
+    engine.advance(&mut Progress::new(&mut generation, 5u8.into(), &mut watch)).unwrap();
+    let ((left, top), (width, height)) = (grid.top_left(), grid.size().unwrap());
+    engine.pattern().window(left, top, width, height)
+}
+
+#[test]
+fn every_instruction_set_agrees_with_the_general_engine() {
+    for rule in ["B3/S23", "B1357/S02468", "B2-a3i/S12k4", "B2/S345/C5", "B2/S34H", "LifeHistory"] {
+        for order in ["sync", "zigzag", "rows", "alpha=0.6", "shuffle-once"] {
+            for grid in [Grid::boxed(70, 530), Grid::torus(131, 37)] {
+                let ((left, top), (width, height)) = (grid.top_left(), grid.size().unwrap());
+                let soup = Soup { width, height, density: 0.4, seed: 3 };
+                let pattern = Pattern::from_raster(soup).translated(left, top);
+                let (rule, order) = (rule.parse().unwrap(), order.parse().unwrap());
+                let mut settings = Settings { rule, grid, order, ..Settings::default() };
+                let expected = after_five(general::start(&pattern, &settings).unwrap(), grid);
+                for instructions in Instructions::ALL {
+                    settings.instructions = instructions;
+                    if let Some(engine) = start(&pattern, &settings) {
+                        assert!(after_five(engine.unwrap(), grid) == expected, "{settings:?}");
+                    }
+                }
+            }
+        }
+    }
+}
