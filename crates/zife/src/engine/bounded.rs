@@ -74,7 +74,8 @@ impl<S: Stepper> Bounded<S> {
             let generation = progress.generation().iter_u64_digits().next().unwrap_or(0);
             let (board, start) = (Arc::make_mut(&mut self.board), Instant::now());
             let done = self.stepper.step(board, generation, left.min(self.pace));
-            self.pace = 1.max((done as f64 * STEP_TIME.div_duration_f64(start.elapsed().max(TICK))) as u64);
+            self.pace =
+                1.max((done as f64 * STEP_TIME.div_duration_f64(start.elapsed().max(TICK))) as u64);
             left -= done;
             progress.advanced(done)?;
         }

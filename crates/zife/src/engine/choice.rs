@@ -1,6 +1,6 @@
 //! Which engine runs which universe.
 
-use super::{Engine, general, ranged};
+use super::{Engine, dense, general, ranged};
 use crate::rule::Transition;
 use crate::{EngineChoice, Order, Pattern, Settings, UniverseError};
 
@@ -37,7 +37,9 @@ pub(crate) fn start(
         };
     }
     match engine {
-        EngineChoice::Dense => general::start(pattern, settings),
+        EngineChoice::Dense => {
+            dense::start(pattern, settings).unwrap_or_else(|| general::start(pattern, settings))
+        }
         engine => {
             Err(UniverseError::Engine { engine, reason: "this build does not have it".into() })
         }

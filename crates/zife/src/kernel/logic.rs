@@ -23,7 +23,7 @@ pub(crate) struct Logic {
 impl Logic {
     pub(crate) fn new(table: &Table, states: States, gates: Gates) -> Self {
         let lives = Circuit::new(&[Truth::from_fn(|index| table.lives(index))], gates);
- Self { lives, states, neighbours: table.neighbours() }
+        Self { lives, states, neighbours: table.neighbours() }
     }
 
     /// About how many gates a cell takes.
@@ -93,9 +93,15 @@ fn next_generation(block: &mut Block, cell: &[Wire], lives: Wire, states: u16) -
 }
 
 /// 1 and 2 become 1 or 2, as does 0 at its birth; 3 to 5 become 3 or 4, but a surviving 5 stays.
-fn next_history(block: &mut Block, cells: [[&[Wire]; 3]; 3], lives: Wire, neighbours: usize) -> Planes {
+fn next_history(
+    block: &mut Block,
+    cells: [[&[Wire]; 3]; 3],
+    lives: Wire,
+    neighbours: usize,
+) -> Planes {
     let clear_rows = [0, 1, 2].map(|row| {
-        let counts = |column: &usize| (neighbours | Table::CENTRE) >> (8 - 3 * row - column) & 1 == 1;
+        let counts =
+            |column: &usize| (neighbours | Table::CENTRE) >> (8 - 3 * row - column) & 1 == 1;
         let cells = (0..3).filter(counts).map(|column| cells[row][column]);
         let clear: Planes = cells.map(|cell| !block.and(cell[1], cell[2])).collect();
         block.all(&clear)

@@ -96,7 +96,9 @@ impl Table {
     pub(crate) fn rearranged(&self, place: impl Fn(usize, usize) -> (usize, usize)) -> Self {
         let bit = |(row, column)| 8 - 3 * row - column;
         let moves: [_; 9] = std::array::from_fn(|cell| (8 - cell, bit(place(cell / 3, cell % 3))));
-        Self::from_fn(|index| self.lives(moves.iter().map(|(from, to)| (index >> from & 1) << to).sum()))
+        Self::from_fn(|index| {
+            self.lives(moves.iter().map(|(from, to)| (index >> from & 1) << to).sum())
+        })
     }
 
     /// The smallest neighbourhood that decides the outcome; all eight if no neighbour matters.

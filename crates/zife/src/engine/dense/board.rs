@@ -162,18 +162,27 @@ impl Folded {
         self.visit(
             planes,
             #[inline(always)]
-            |_, _, occupied| count += occupied.iter().map(|lane| lane.count_ones() as u64).sum::<u64>(),
+            |_, _, occupied| {
+                count += occupied.iter().map(|lane| lane.count_ones() as u64).sum::<u64>()
+            },
         );
         count
     }
 }
 
 /// The cells from the first to the last that are occupied, given the occupied bits at each index.
-fn span(axis: &Axis, occupied: &[u64], lanes: usize, mask: impl Fn(usize) -> Mask) -> Option<Range<usize>> {
+fn span(
+    axis: &Axis,
+    occupied: &[u64],
+    lanes: usize,
+    mask: impl Fn(usize) -> Mask,
+) -> Option<Range<usize>> {
     let indices = |segment: usize| {
         let mask = mask(segment);
-        let has_cells = move |bits: &[u64]| bits.iter().zip(mask).any(|(bits, mask)| bits & mask != 0);
-        let indices = occupied.chunks_exact(lanes).enumerate().filter(move |(_, bits)| has_cells(bits));
+        let has_cells =
+            move |bits: &[u64]| bits.iter().zip(mask).any(|(bits, mask)| bits & mask != 0);
+        let indices =
+            occupied.chunks_exact(lanes).enumerate().filter(move |(_, bits)| has_cells(bits));
         indices.map(move |(index, _)| axis.cell(segment, index) as usize)
     };
     let mut cells = (0..axis.segments).flat_map(indices);
@@ -236,7 +245,8 @@ impl PartialEq for Folded {
                 let words = size * positions.start..size * positions.end;
                 let [one, other] = [self, other].map(|board| &board.line(line)[words.clone()]);
                 one.chunks_exact(size).zip(other.chunks_exact(size)).all(|(one, other)| {
-                    let differs = |word: usize| (one[word] ^ other[word]) & cells[word & (lanes - 1)];
+                    let differs =
+                        |word: usize| (one[word] ^ other[word]) & cells[word & (lanes - 1)];
                     (0..state_planes * lanes).all(|word| differs(word) == 0)
                 })
             })

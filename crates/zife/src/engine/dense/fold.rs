@@ -28,7 +28,8 @@ pub(super) fn fold(
     for first in y_indices.clone().step_by(strip_height) {
         let y_indices = first..y_indices.end.min(first + strip_height);
         let strip = |segment| {
-            let on_grid = |index| y_axis.cell(segment, index).clamp(0, y_axis.cells as isize) as usize;
+            let on_grid =
+                |index| y_axis.cell(segment, index).clamp(0, y_axis.cells as isize) as usize;
             let top = on_grid(y_indices.start);
             (top, rows(top..on_grid(y_indices.end)))
         };
@@ -96,7 +97,8 @@ fn unfold_lanes<const LANES: usize>(board: &Folded, window: Rect, bitmap: &mut B
     let (columns, rows) = (window.x..window.x + window.width, window.y..window.y + window.height);
     let (x_step, y_step) = layout.swap((layout.planes, layout.stride()));
     let first_y_index = y_axis.locate(window.y as isize).1;
-    let y_indices = (0..window.height.min(y_axis.length)).map(|y| (first_y_index + y) % y_axis.length);
+    let y_indices =
+        (0..window.height.min(y_axis.length)).map(|y| (first_y_index + y) % y_axis.length);
     dispatch!(layout.instructions.level(), _ => for band in &board.bands {
         let (band_x, band_y) = layout.swap((0..layout.along.length, band.lines.clone()));
         let origin = band.origin.wrapping_sub(band.lines.start * layout.stride());

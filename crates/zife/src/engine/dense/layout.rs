@@ -46,7 +46,11 @@ impl Axis {
     }
 
     /// The segments that have one of `cells` at one of `indices`.
-    pub(super) fn segments_with(&self, cells: &Range<usize>, indices: Range<usize>) -> Range<usize> {
+    pub(super) fn segments_with(
+        &self,
+        cells: &Range<usize>,
+        indices: Range<usize>,
+    ) -> Range<usize> {
         let first_from = |cell: usize, index: usize| {
             (cell + self.margin).saturating_sub(index).div_ceil(self.length)
         };
@@ -140,7 +144,8 @@ impl Layout {
         let mut regions = Vec::new();
         for lines in self.across.pieces() {
             for positions in self.along.pieces() {
-                let cells = self.mask(on_grid(&self.along, &positions), on_grid(&self.across, &lines));
+                let cells =
+                    self.mask(on_grid(&self.along, &positions), on_grid(&self.across, &lines));
                 regions.push(Region { lines: lines.clone(), positions, cells });
             }
         }

@@ -69,7 +69,11 @@ fn load(board: &mut Folded, pattern: &Pattern, settings: &Settings) {
 }
 
 /// Fills some planes, a band a thread. `rows` gives whole rows of the grid.
-fn fold_planes(board: &mut Folded, planes: Range<usize>, rows: impl Fn(Range<usize>) -> Bitmap + Sync) {
+fn fold_planes(
+    board: &mut Folded,
+    planes: Range<usize>,
+    rows: impl Fn(Range<usize>) -> Bitmap + Sync,
+) {
     let Folded { layout, bands, .. } = board;
     let fold = |band| fold::fold(layout, band, planes.clone(), &rows);
     match (bands.len() > 1).then(|| threads::pool(bands.len())).flatten() {

@@ -61,7 +61,9 @@ impl Passes {
     /// A board that fits in cache is spared everything but one call.
     fn whole_step(&mut self, band: &mut Band) {
         let direction = self.direction(band);
-        self.kernel.generation(direction).run([(&mut band.words, band.origin)], &mut self.spills[0]);
+        self.kernel
+            .generation(direction)
+            .run([(&mut band.words, band.origin)], &mut self.spills[0]);
         band.origin = band.origin.wrapping_add_signed(self.kernel.slide(direction));
     }
 
@@ -86,15 +88,22 @@ impl Passes {
             for (index, seam) in self.kernel.across.iter().enumerate() {
                 let farther = if seam.to < 0 { -distance } else { distance };
                 let (from, to) = (seam.from.unwrap_or(0) + farther, seam.to + farther);
-                let [to, from] = two_lines(board, [to, from].map(|line| (board.band_of(line), line)));
-                self.kernel.line_seam(index).run([(to, planes), (from, planes)], &mut self.spills[0]);
+                let [to, from] =
+                    two_lines(board, [to, from].map(|line| (board.band_of(line), line)));
+                self.kernel
+                    .line_seam(index)
+                    .run([(to, planes), (from, planes)], &mut self.spills[0]);
             }
         }
         for lower in 1..board.bands.len() {
             let border = board.bands[lower].lines.start as isize;
             for line in border - depth..border + depth {
                 let [upper, lower] = two_lines(board, [(lower - 1, line), (lower, line)]);
-                if line < border { lower.copy_from_slice(upper) } else { upper.copy_from_slice(lower) }
+                if line < border {
+                    lower.copy_from_slice(upper)
+                } else {
+                    upper.copy_from_slice(lower)
+                }
             }
         }
     }

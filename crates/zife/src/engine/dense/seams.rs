@@ -31,7 +31,13 @@ impl Seam {
     }
 
     /// Makes the copy between two positions of the line that starts at offset `line`.
-    pub(super) fn apply_in_line(&self, block: &mut Block, layout: &Layout, line: isize, plane: usize) {
+    pub(super) fn apply_in_line(
+        &self,
+        block: &mut Block,
+        layout: &Layout,
+        line: isize,
+        plane: usize,
+    ) {
         let at = |position| (0, line + layout.offset(0, position) + plane as isize);
         self.apply(block, at(self.from.unwrap_or(0)), at(self.to));
     }
@@ -60,7 +66,8 @@ pub(super) fn renumber(block: &mut Block, value: Wire, by: isize) -> Wire {
 ///
 /// Deeper ghosts are filled by the same seams, in turn, each time one index farther from the seam.
 fn seams(axis: &Axis, wraps: bool, mask: impl Fn(Range<usize>) -> Mask) -> [Seam; 4] {
-    let (length, used, last) = (axis.length as isize, axis.last_length() as isize, axis.segments - 1);
+    let (length, used, last) =
+        (axis.length as isize, axis.last_length() as isize, axis.segments - 1);
     let seam = |from, to, by: isize, into, keeps| Seam {
         from,
         to,
@@ -90,7 +97,13 @@ pub(super) fn across(layout: &Layout, wraps: bool) -> [Seam; 4] {
 }
 
 /// Fills the ghosts of the line that starts at offset `line`.
-pub(super) fn fill_ends(block: &mut Block, layout: &Layout, seams: &[Seam], line: isize, planes: usize) {
+pub(super) fn fill_ends(
+    block: &mut Block,
+    layout: &Layout,
+    seams: &[Seam],
+    line: isize,
+    planes: usize,
+) {
     for plane in 0..planes {
         seams.iter().for_each(|seam| seam.apply_in_line(block, layout, line, plane));
     }
@@ -106,7 +119,8 @@ pub(super) fn fill_lines(
     let first = layout.offset(0, -1);
     writer.each(0..layout.stride(), 8, [1, 1, 0], |block, vector| {
         for seam in seams {
-            let [from, to] = line(seam).map(|(stream, start)| (stream, start + first + vector as isize));
+            let [from, to] =
+                line(seam).map(|(stream, start)| (stream, start + first + vector as isize));
             seam.apply(block, from, to);
         }
     });

@@ -11,7 +11,7 @@ use crate::engine::Engine;
 use crate::engine::bounded::{Bounded, Stepper};
 use crate::grid::Surface;
 use crate::kernel::Logic;
-use crate::order::{AlphaMask, Turns};
+use crate::order::draws::{AlphaMask, Turns};
 use crate::pattern::{Bitmap, Raster, Rect};
 use crate::rule::Table;
 use crate::{Order, Pattern, Settings, UniverseError};
@@ -71,24 +71,38 @@ impl Plan {
         let (bits, planes) = (64 * instructions.lanes(), rule.planes() + takers.planes());
         let bytes = (width as f64 * height as f64 * planes as f64 / 8.0) as usize;
         let steps_alone = margin > 0 || takers == Takers::Masked;
-        let depth = if steps_alone || bytes <= knob("Z_SMALL", 1 << 18) { 1 } else { knob("Z_DEPTH", 8) };
-        let most_bands = if margin > 0 { 1 } else { (bytes >> 18).clamp(1, settings.thread_limit()) };
+        let depth =
+            if steps_alone || bytes <= knob("Z_SMALL", 1 << 18) { 1 } else { knob("Z_DEPTH", 8) };
+        let most_bands =
+            if margin > 0 { 1 } else { (bytes >> 18).clamp(1, settings.thread_limit()) };
         let candidate = |transposed: bool, segments: usize| {
             let (along, across) = if transposed { (height, width) } else { (width, height) };
             let along = Axis::new(along, margin, segments, 1);
             let across = Axis::new(across, margin, bits / along.segments, 2);
             let (along, state_planes) = (Axis { pitch: across.segments, ..along }, rule.planes());
-            let layout = Layout { instructions: *instructions, along, across, transposed, state_planes, planes };
+            let layout = Layout {
+                instructions: *instructions,
+                along,
+                across,
+                transposed,
+                state_planes,
+                planes,
+            };
             let depth = depth.min(across.length);
             Self { layout, bands: most_bands.min(across.length / (2 * depth)).max(1), depth }
         };
-        let candidates = [(false, width), (true, height)].into_iter().flat_map(|(transposed, side)| {
-            (1..=bits.min(side)).map(move |segments| (transposed, segments))
-        });
+        let candidates =
+            [(false, width), (true, height)].into_iter().flat_map(|(transposed, side)| {
+                (1..=bits.min(side)).map(move |segments| (transposed, segments))
+            });
         let plans = candidates.map(|(transposed, segments)| candidate(transposed, segments));
         let line = knob("Z_LINE", 2300) as f64;
-        let plan = plans.min_by(|one, other| one.cost(takers, line).total_cmp(&other.cost(takers, line))).expect("a side is at least 1");
-        if knob("Z_SHOW", 0) == 1 { eprintln!("{:?} {} {}", plan.layout, plan.bands, plan.depth); }
+        let plan = plans
+            .min_by(|one, other| one.cost(takers, line).total_cmp(&other.cost(takers, line)))
+            .expect("a side is at least 1");
+        if knob("Z_SHOW", 0) == 1 {
+            eprintln!("{:?} {} {}", plan.layout, plan.bands, plan.depth);
+        }
         plan
     }
 

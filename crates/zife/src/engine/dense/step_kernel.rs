@@ -78,7 +78,9 @@ impl StepKernel {
     /// Steps the line at its stream's start and the next.
     #[inline]
     pub(super) fn pair(&self, direction: Direction) -> &Routine {
-        self.compiled(&self.pairs[direction as usize], |writer| self.write_pair(writer, direction, 0))
+        self.compiled(&self.pairs[direction as usize], |writer| {
+            self.write_pair(writer, direction, 0)
+        })
     }
 
     /// Steps a whole board of one band.
@@ -100,7 +102,9 @@ impl StepKernel {
     /// Applies one of the seams across to the line in the first stream, from that in the second.
     pub(super) fn line_seam(&self, seam: usize) -> &Routine {
         self.compiled(&self.line_seams[seam], |writer| {
-            seams::fill_lines(writer, &self.layout, &self.across[seam..=seam], |_| [(1, 0), (0, 0)]);
+            seams::fill_lines(writer, &self.layout, &self.across[seam..=seam], |_| {
+                [(1, 0), (0, 0)]
+            });
         })
     }
 
@@ -112,25 +116,39 @@ impl StepKernel {
     }
 
     #[inline]
-    fn compiled<'a>(&self, routine: &'a OnceLock<Routine>, write: impl FnOnce(&mut Writer)) -> &'a Routine {
+    fn compiled<'a>(
+        &self,
+        routine: &'a OnceLock<Routine>,
+        write: impl FnOnce(&mut Writer),
+    ) -> &'a Routine {
         routine.get_or_init(|| Writer::compile(self.layout.instructions, write))
     }
 
     fn write_pair(&self, writer: &mut Writer, direction: Direction, first_line: isize) {
         let (layout, slide) = (&self.layout, self.slide(direction));
-        let (length, backward) = (layout.along.length, usize::from(direction == Direction::Backward));
+        let (length, backward) =
+            (layout.along.length, usize::from(direction == Direction::Backward));
         let gates = 2 * (self.logic.gates() + 4 * self.takers.planes());
         let unroll = unroll(gates);
-        writer.each(0..length, unroll, [layout.offset(0, direction.sign()), 0, 0], |block, index| {
-            let position = if backward == 1 { length - 1 - index } else { index };
-            let offsets = [0, 1].map(|line| layout.offset(first_line + line, position as isize));
-            let place = |column| Place { row: index + backward, column };
-            let next = [0, 1].map(|line| self.next(block, offsets[line], place(line)));
-            for (offset, planes) in offsets.into_iter().zip(next) {
-                (offset + slide..).zip(planes).for_each(|(offset, plane)| block.store(0, offset, plane));
-            }
-        });
-        let planes = if self.takers == Takers::InTurn { layout.planes } else { layout.state_planes };
+        writer.each(
+            0..length,
+            unroll,
+            [layout.offset(0, direction.sign()), 0, 0],
+            |block, index| {
+                let position = if backward == 1 { length - 1 - index } else { index };
+                let offsets =
+                    [0, 1].map(|line| layout.offset(first_line + line, position as isize));
+                let place = |column| Place { row: index + backward, column };
+                let next = [0, 1].map(|line| self.next(block, offsets[line], place(line)));
+                for (offset, planes) in offsets.into_iter().zip(next) {
+                    (offset + slide..)
+                        .zip(planes)
+                        .for_each(|(offset, plane)| block.store(0, offset, plane));
+                }
+            },
+        );
+        let planes =
+            if self.takers == Takers::InTurn { layout.planes } else { layout.state_planes };
         for line in first_line..first_line + 2 {
             let start = layout.offset(line, 0) + slide;
             seams::fill_ends(&mut writer.block, layout, &self.along, start, planes);
@@ -147,7 +165,11 @@ impl StepKernel {
             })
         });
         let (old, extra) = cells[1][1].split_at(states);
-        let new = self.logic.next(block, from_fn(|row| from_fn(|column| &cells[row][column][..states])), place);
+        let new = self.logic.next(
+            block,
+            from_fn(|row| from_fn(|column| &cells[row][column][..states])),
+            place,
+        );
         let (takes_part, extra) = match self.takers {
             Takers::All => return new,
             Takers::Masked => (extra[0], Vec::new()),
@@ -158,7 +180,9 @@ impl StepKernel {
                     let [ahead, behind] = [1, -1].map(|sign| {
                         &cells[(1 + sign * row) as usize][(1 + sign * column) as usize][states..]
                     });
-                    for (waiting, earlier) in [(ahead[0], extra[plane]), (behind[0], !behind[plane])] {
+                    for (waiting, earlier) in
+                        [(ahead[0], extra[plane]), (behind[0], !behind[plane])]
+                    {
                         waits = block.gate([waits, waiting, earlier], |waits, waiting, earlier| {
                             waits | waiting & earlier
                         });

@@ -38,7 +38,8 @@ pub(super) fn runs(settings: &Settings, sweep: Sweep) -> bool {
     let (width, height) = settings.grid.size().expect("the grid is bounded");
     let (lines, length) = if is_by_columns(sweep) { (width, height) } else { (height, width) };
     // The only line of a torus would be its own neighbour.
-    let fits = settings.grid.surface == Surface::Box || settings.grid.surface == Surface::Torus && lines > 1;
+    let fits = settings.grid.surface == Surface::Box
+        || settings.grid.surface == Surface::Torus && lines > 1;
     fits && length >= SHORTEST_LINE && settings.rule.states == States::Two
 }
 
@@ -66,7 +67,8 @@ pub(super) fn start(
             Sweep::Columns | Sweep::Rows => &[Direction::Forward],
         };
         let table = oriented(table, &layout);
-        let kernels = directions.iter().map(|&way| SweepKernel::new(&layout, &table, way)).collect();
+        let kernels =
+            directions.iter().map(|&way| SweepKernel::new(&layout, &table, way)).collect();
         let worth = (bytes as usize / BYTES_PER_THREAD).min(lines / (8 * LAG * DEPTH));
         let scratch = vec![Scratch::new(&layout); worth.clamp(1, settings.thread_limit())];
         let mut board = Folded::new(layout.clone(), 1, 1);
@@ -102,7 +104,10 @@ impl Stepper for Sweeper {
         }
         if *wraps {
             (0..rounds).for_each(|_| lines.round_on_torus(words, &mut scratch[0]));
-        } else if scratch.len() > 1 && rounds > 1 && let Some(pool) = threads::pool(scratch.len()) {
+        } else if scratch.len() > 1
+            && rounds > 1
+            && let Some(pool) = threads::pool(scratch.len())
+        {
             pool.install(|| lines.pipeline(words, rounds, scratch));
         } else {
             for done in (0..rounds).step_by(DEPTH) {
@@ -141,7 +146,14 @@ impl Lines {
     }
 
     /// Part of a pass. Its front is the line that its first round has reached.
-    fn pass(&self, words: &mut [u64], skipped: usize, fronts: Range<usize>, rounds: usize, scratch: &mut Scratch) {
+    fn pass(
+        &self,
+        words: &mut [u64],
+        skipped: usize,
+        fronts: Range<usize>,
+        rounds: usize,
+        scratch: &mut Scratch,
+    ) {
         for front in fronts {
             for line in (0..rounds).map(|round| front.wrapping_sub(LAG * round)) {
                 if line < self.layout.across.length {
@@ -166,7 +178,9 @@ impl Lines {
                 let fronts = first_front(part)..first_front(part + 1);
                 let skipped = fronts.start.saturating_sub(LAG * depth);
                 let words = rest.split_off_mut(skipped * row..).expect("parts are in order");
-                if let Some(pass) = tick.checked_sub(part).map(|ticks| ticks / 2).filter(|&pass| pass < passes) {
+                if let Some(pass) =
+                    tick.checked_sub(part).map(|ticks| ticks / 2).filter(|&pass| pass < passes)
+                {
                     jobs.push((words, skipped, fronts, depth.min(rounds - pass * depth), scratch));
                 }
             }

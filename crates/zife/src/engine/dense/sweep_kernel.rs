@@ -45,7 +45,8 @@ pub(super) struct Scratch {
 
 impl Scratch {
     pub(super) fn new(layout: &Layout) -> Self {
-        let [notes, follows] = [CARRIED as usize + 1, layout.along.length].map(|vectors| Vectors::zeroed(vectors * layout.lanes()));
+        let [notes, follows] = [CARRIED as usize + 1, layout.along.length]
+            .map(|vectors| Vectors::zeroed(vectors * layout.lanes()));
         Self { notes, follows, spills: Spills::default() }
     }
 }
@@ -86,7 +87,9 @@ impl SweepKernel {
         if notes[..self.line.layout.lanes()].iter().fold(0, |any, lane| any | lane) != 0 {
             let write = |writer: &mut Writer| self.line.write_thorough(writer);
             let compile = || Writer::compile(self.line.layout.instructions, write);
-            self.thorough.get_or_init(compile).run([(words, start), (notes, 0), (follows, 0)], spills);
+            self.thorough
+                .get_or_init(compile)
+                .run([(words, start), (notes, 0), (follows, 0)], spills);
         }
     }
 
@@ -112,7 +115,8 @@ impl Line {
 
         let cells = along.cells as isize;
         let joins = (along.margin > 0).then(|| {
-            let [head, tail] = [(0, cells), (cells - 1, -1)].map(|(from, to)| Seam::between_cells(layout, from, to));
+            let [head, tail] = [(0, cells), (cells - 1, -1)]
+                .map(|(from, to)| Seam::between_cells(layout, from, to));
             if forward { [head, tail] } else { [tail, head] }
         });
         let outside = if joins.is_some() { vec![-1, cells] } else { vec![cells] };
@@ -130,7 +134,11 @@ impl Line {
 
     /// The position of an index in the order of the sweep, or the other way round.
     fn position(&self, index: isize) -> isize {
-        if self.direction == Direction::Forward { index } else { self.length() as isize - 1 - index }
+        if self.direction == Direction::Forward {
+            index
+        } else {
+            self.length() as isize - 1 - index
+        }
     }
 
     fn stride(&self) -> [isize; 3] {
@@ -163,15 +171,23 @@ impl Line {
     fn pass_on(&self, block: &mut Block, value: Wire, distance: usize) -> Wire {
         let used = self.used_segments(block);
         // Unused segments hold junk, and a backward sweep would meet them first.
-        let value = if self.direction == Direction::Forward { value } else { block.and(value, used) };
+        let value =
+            if self.direction == Direction::Forward { value } else { block.and(value, used) };
         renumber(block, value, self.direction.sign() * distance as isize)
     }
 
     /// The cell before each segment, right wherever a run covers fewer than `reach` segments,
     /// and the segments for which it may be wrong. `whole` marks those that follow throughout.
-    fn scan(&self, block: &mut Block, mut end: Wire, mut whole: Wire, reach: usize) -> (Wire, Wire) {
+    fn scan(
+        &self,
+        block: &mut Block,
+        mut end: Wire,
+        mut whole: Wire,
+        reach: usize,
+    ) -> (Wire, Wire) {
         for distance in (0..).map(|step| 1 << step).take_while(|&distance| distance < reach) {
-            let [earlier_end, earlier_whole] = [end, whole].map(|bits| self.pass_on(block, bits, distance));
+            let [earlier_end, earlier_whole] =
+                [end, whole].map(|bits| self.pass_on(block, bits, distance));
             end = follow(block, end, whole, earlier_end);
             whole = block.and(whole, earlier_whole);
         }
@@ -183,7 +199,8 @@ impl Line {
     fn runs(&self, writer: &mut Writer, count: usize, mends: bool) -> Wire {
         writer.block.store(NOTES, CARRIED, Wire::ONES);
         writer.each(0..count, UNROLL, self.stride(), |block, index| {
-            let (so_far, follows) = (block.load(NOTES, CARRIED), block.load(FOLLOWS, index as isize));
+            let (so_far, follows) =
+                (block.load(NOTES, CARRIED), block.load(FOLLOWS, index as isize));
             let run = block.and(so_far, follows);
             block.store(NOTES, CARRIED, run);
             if mends {

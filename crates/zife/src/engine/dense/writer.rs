@@ -45,7 +45,12 @@ impl Writer {
         rest.for_each(|index| work(&mut self.block, index));
     }
 
-    pub(super) fn repeat(&mut self, times: usize, stride: [isize; STREAMS], body: impl FnOnce(&mut Self)) {
+    pub(super) fn repeat(
+        &mut self,
+        times: usize,
+        stride: [isize; STREAMS],
+        body: impl FnOnce(&mut Self),
+    ) {
         let mut inner = Self::new(self.instructions);
         body(&mut inner);
         inner.end_block();

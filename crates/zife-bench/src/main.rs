@@ -1,0 +1,36 @@
+//! Times zife beside its yardsticks, and checks the answers that it times.
+//!
+//! `cargo run --release -p zife-bench -- [SECTION [TEXT]]` prints Markdown tables: every section,
+//! or one, or just its rows that contain some text.
+
+mod bounded;
+mod gate_limit;
+mod table;
+mod timing;
+
+use anyhow::{Result, bail};
+use table::Table;
+
+type Section = fn(&Table) -> Result<()>;
+
+const SECTIONS: &[(&str, Section)] = &[
+    ("life", bounded::life),
+    ("zigzag", bounded::zigzag),
+    ("rules", bounded::rules),
+    ("orders", bounded::orders),
+];
+
+fn main() -> Result<()> {
+    let mut arguments = std::env::args().skip(1);
+    let (section, rows) = (arguments.next(), arguments.next().unwrap_or_default());
+    let names: Vec<_> = SECTIONS.iter().map(|&(name, _)| name).collect();
+    if let Some(section) = section.as_deref().filter(|section| !names.contains(section)) {
+        bail!("unknown section '{section}'; choose from {}", names.join(", "));
+    }
+    for &(name, run) in SECTIONS {
+        if section.as_deref().is_none_or(|section| section == name) {
+            run(&Table::start(name, &rows))?;
+        }
+    }
+    Ok(())
+}

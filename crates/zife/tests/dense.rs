@@ -1,0 +1,101 @@
+//! The folded engine, on every instruction set and thread count, held to the reference.
+
+mod support;
+
+use std::num::NonZeroUsize;
+
+use support::{Family, Random, Surface, assert_agrees, cases, cells_of};
+use zife::{BigUint, EngineChoice, Grid, Instructions, Order, Pattern, Rule, Settings, Universe};
+
+fn universe(random: &mut Random, rule: Rule, grid: Grid, order: Order) -> Universe {
+    let instructions = random.pick(&Instructions::available().collect::<Vec<_>>());
+    let (pattern, threads) = (random.board(&rule, grid), NonZeroUsize::new(random.number(1..=4)));
+    let engine = EngineChoice::Dense;
+    let settings =
+        Settings { rule, grid, order, engine, threads, instructions, ..Settings::default() };
+    Universe::new(pattern, settings).unwrap()
+}
+
+#[test]
+fn steps_at_sizes_around_each_boundary() {
+    for mut random in cases(200) {
+        let (rule, grid) = (random.rule(&Family::NEAREST), random.grid(&Surface::ALL, 260));
+        let alpha = random.alpha();
+        let order = random.pick(&[Order::Sync, Order::Sync, alpha, Order::ShuffleOnce]);
+        let mut universe = universe(&mut random, rule, grid, order);
+        assert_agrees(&mut universe, 3);
+        let (left, top) = grid.top_left();
+        universe.set_cell(left, top, 1 - universe.cell(left, top).min(1)).unwrap();
+        assert_agrees(&mut universe, 2);
+    }
+}
+
+#[test]
+fn sweeps_with_lines_around_each_boundary() {
+    // Under the last two, one cell's effect runs the length of a line.
+    let known = ["B3/S23", "B3/S2345678", "B1357/S1357", "B12345678/S012345678"];
+    for mut random in cases(300) {
+        let (drawn, known) = (random.two_state_rule(&Family::NEAREST), random.pick(&known));
+        let rule = random.pick(&[drawn, known.parse().unwrap()]);
+        let length = random.pick(&[64, 128, 256, 512, 1024, 3072, 9000]) + random.number(0..=6) - 3;
+        let (lines, order) = (random.number(1..=7), random.sweep());
+        let by_rows = order.to_string().contains("rows");
+        let (width, height) = if by_rows { (length, lines) } else { (lines, length) };
+        let grid = random.grid_of_size(&Surface::PLAIN, width, height);
+        let mut universe = universe(&mut random, rule, grid, order);
+        assert_agrees(&mut universe, 6);
+    }
+}
+
+/// Large boards run in deep passes and on threads. One step at a time, they do neither.
+#[test]
+fn deep_passes_and_threads_equal_single_steps() {
+    for mut random in cases(36) {
+        let rule = random.pick(&["B3/S23", "B1357/S02468", "B2/S345/C4"]).parse().unwrap();
+        let width = random.pick(&[5, 300, 2047, 2048, 3001, 40_000]);
+        let height = random.number(5_000_000..=9_000_000) / width;
+        let (grid, sweep) = (random.grid_of_size(&Surface::PLAIN, width, height), random.sweep());
+        let sweeps = width > 5 && Rule::states(&rule) == 2 && random.chance(0.5);
+        let order = if sweeps { sweep } else { Order::Sync };
+        let ((left, top), seed) = (grid.top_left(), random.number(0..=99) as u64);
+        let soup = zife::pattern::Soup { width, height, density: 0.5, seed };
+        let pattern = Pattern::from_raster(soup).translated(left, top);
+        let threads = NonZeroUsize::new(random.number(1..=4));
+        let settings = Settings { rule, grid, order, threads, ..Settings::default() };
+        let mut together = Universe::new(pattern.clone(), settings.clone()).unwrap();
+        let mut singly =
+            Universe::new(pattern, Settings { threads: NonZeroUsize::new(1), ..settings }).unwrap();
+        for generations in [random.number(2..=9), random.number(10..=40)] {
+            together.advance(generations).unwrap();
+            (0..generations).for_each(|_| singly.advance(1u8).unwrap());
+            let [one, other] = [&together, &singly].map(|it| it.window(left, top, width, height));
+            assert!(one == other, "{together:?}");
+        }
+    }
+}
+
+#[test]
+fn a_board_in_bands_agrees_with_the_reference() {
+    for (mut random, order) in cases(4).zip(["sync", "sync", "alpha=0.7", "shuffle-once"]) {
+        let (width, height) =
+            (random.number(2000..=2100), if order == "sync" { 2100 } else { 1100 });
+        let grid = random.grid_of_size(&Surface::PLAIN, width, height);
+        let (rule, order, threads) = (Rule::life(), order.parse().unwrap(), NonZeroUsize::new(2));
+        let pattern = random.board(&rule, grid);
+        let settings = Settings { rule, grid, order, threads, ..Settings::default() };
+        assert_agrees(&mut Universe::new(pattern, settings).unwrap(), 2);
+    }
+}
+
+#[test]
+fn a_cycle_is_skipped_exactly() {
+    let glider = Pattern::from_cells([(1, 0, 1), (2, 1, 1), (0, 2, 1), (1, 2, 1), (2, 2, 1)]);
+    let settings = Settings { grid: Grid::torus(13, 17), ..Settings::default() };
+    let (far, period) = (BigUint::from(10u8).pow(30) + 3u8, 4u32 * 13 * 17);
+    let [mut skipping, mut plain] =
+        [(); 2].map(|()| Universe::new(glider.clone(), settings.clone()).unwrap());
+    skipping.advance(far.clone()).unwrap();
+    assert_agrees(&mut plain, (&far % period).try_into().unwrap());
+    assert_eq!(cells_of(&skipping.pattern()), cells_of(&plain.pattern()));
+    assert_eq!(*skipping.generation(), far);
+}
