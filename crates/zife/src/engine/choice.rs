@@ -1,5 +1,6 @@
 //! Which engine runs which universe.
 
+use super::tiles::Tiles;
 use super::{Engine, dense, general, ranged};
 use crate::rule::Transition;
 use crate::{EngineChoice, Order, Pattern, Settings, UniverseError};
@@ -9,6 +10,16 @@ pub(crate) fn check(settings: &Settings) -> Result<(), UniverseError> {
     let reason = match settings.engine {
         EngineChoice::Dense if settings.grid.size().is_none() => {
             "it needs a bounded grid, such as --grid torus"
+        }
+        EngineChoice::Tiles if settings.order != Order::Sync => "it runs only the sync order",
+        EngineChoice::Tiles if settings.rule.has_b0() && settings.grid.size().is_some() => {
+            "a B0 rule fills a bounded grid, which is work for --engine dense"
+        }
+        _ if settings.rule.has_b0()
+            && settings.rule.states() > 2
+            && settings.grid.size().is_none() =>
+        {
+            "a B0 rule with more than two states needs a bounded grid, such as --grid torus"
         }
         _ => return Ok(()),
     };
@@ -40,6 +51,7 @@ pub(crate) fn start(
         EngineChoice::Dense => {
             dense::start(pattern, settings).unwrap_or_else(|| general::start(pattern, settings))
         }
+        EngineChoice::Tiles => Ok(Box::new(Tiles::new(pattern, settings)?)),
         engine => {
             Err(UniverseError::Engine { engine, reason: "this build does not have it".into() })
         }

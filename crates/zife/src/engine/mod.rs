@@ -7,6 +7,7 @@ pub(crate) mod general;
 mod progress;
 mod ranged;
 pub(crate) mod threads;
+mod tiles;
 
 use num_bigint::{BigInt, BigUint};
 

@@ -33,6 +33,11 @@ pub(crate) enum Binary {
     /// Each lane of the first operand by that lane of the second, which is at most 64.
     ShiftUp,
     ShiftDown,
+    /// In each 128 bits, the operands' low or high halves, interleaved 32 or 64 bits at a time.
+    Zip {
+        high: bool,
+        whole_lanes: bool,
+    },
 }
 
 /// An operation on one vector.
@@ -256,6 +261,18 @@ impl Block {
             0 => value,
             by => self.unary(Unary::RotateLanes(by as u8), value),
         }
+    }
+
+    /// Transposes each 4×4 square of 32-bit numbers that lies in the same 128 bits of the rows.
+    pub(crate) fn transpose(&mut self, rows: [Wire; 4]) -> [Wire; 4] {
+        let [first, second, third, fourth] = rows.map(|row| self.node_of(row));
+        let mut zip = |operands, whole_lanes| {
+            let half = |high| Node::Binary(Binary::Zip { high, whole_lanes }, operands);
+            [false, true].map(|high| self.add(half(high)).node())
+        };
+        let (upper, lower) = (zip([first, second], false), zip([third, fourth], false));
+        let (left, right) = (zip([upper[0], lower[0]], true), zip([upper[1], lower[1]], true));
+        [left[0], left[1], right[0], right[1]].map(Wire::new)
     }
 
     fn unary(&mut self, operation: Unary, value: Wire) -> Wire {

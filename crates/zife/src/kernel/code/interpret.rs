@@ -119,5 +119,10 @@ fn binary<const LANES: usize>(
         Binary::Xor => from_fn(|lane| left[lane] ^ right[lane]),
         Binary::ShiftUp => from_fn(|lane| left[lane].unbounded_shl(right[lane] as u32)),
         Binary::ShiftDown => from_fn(|lane| left[lane].unbounded_shr(right[lane] as u32)),
+        Binary::Zip { high, whole_lanes } => from_fn(|lane| {
+            let pair = [left, right].map(|vector| vector[lane & !1 | usize::from(high)]);
+            let half = |word: u64| word >> (32 * (lane & 1)) & 0xffff_ffff;
+            if whole_lanes { pair[lane & 1] } else { half(pair[0]) | half(pair[1]) << 32 }
+        }),
     }
 }

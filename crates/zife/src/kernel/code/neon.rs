@@ -86,6 +86,10 @@ impl Encoder {
             Binary::Or => self.push(0x4ea0_1c00, to, left, right),
             Binary::Xor => self.push(0x6e20_1c00, to, left, right),
             Binary::ShiftUp => self.push(0x6ee0_4400, to, left, right), // ushl
+            Binary::Zip { high, whole_lanes } => {
+                let variant = u32::from(whole_lanes) << 22 | u32::from(high) << 14;
+                self.push(0x4e80_3800 | variant, to, left, right); // zip1, zip2
+            }
             Binary::ShiftDown => {
                 self.push(0x6ee0_b800, OPERAND, right, 0); // neg
                 self.push(0x6ee0_4400, to, left, OPERAND);

@@ -73,6 +73,24 @@ fn random_blocks_compute_what_they_say() {
     }
 }
 
+#[test]
+fn squares_are_transposed() {
+    for instructions in Instructions::ALL {
+        let mut block = Block::new(instructions);
+        let rows = [0, 1, 2, 3].map(|row| block.load(0, row));
+        (0..).zip(block.transpose(rows)).for_each(|(row, wire)| block.store(0, row, wire));
+        let width = 2 * instructions.lanes();
+        let mut memory = vec![0; 2 * width];
+        (0..).zip(bytemuck::cast_slice_mut(&mut memory)).for_each(|(i, to): (u32, _)| *to = i);
+        let routine = Routine::compile(instructions, &[Step::Block(block)]);
+        routine.run([(&mut memory, 0)], &mut Spills::default());
+        for (index, &found) in bytemuck::cast_slice::<_, u32>(&memory).iter().enumerate() {
+            let (row, column) = (index / width, index % width);
+            assert_eq!(found as usize, column % 4 * width + column / 4 * 4 + row, "{instructions}");
+        }
+    }
+}
+
 /// Copies three rows of 4,500 vectors, reversing each, and then the first vector to the end.
 fn reverse_rows(instructions: Instructions) -> Routine {
     let copy = |to| {
@@ -128,6 +146,13 @@ fn avx512_encodings_are_the_assemblers() {
         (binary(Binary::Xor, 7, 15, register(31)), "62918548efff"),
         (binary(Binary::ShiftUp, 2, 3, memory(Base::Constants, 2)), "62f2e548475102"),
         (binary(Binary::ShiftDown, 22, 23, register(24)), "6282c54045f0"),
+        (
+            binary(Binary::Zip { high: false, whole_lanes: false }, 1, 2, register(3)),
+            "62f16d4862cb",
+        ),
+        (binary(Binary::Zip { high: true, whole_lanes: false }, 1, 2, register(3)), "62f16d486acb"),
+        (binary(Binary::Zip { high: false, whole_lanes: true }, 1, 2, register(3)), "62f1ed486ccb"),
+        (binary(Binary::Zip { high: true, whole_lanes: true }, 1, 2, register(3)), "62f1ed486dcb"),
         (
             Instruction::Ternary { table: 0xe8, to: 19, second: 27, third: register(10) },
             "62c3a54025dae8",

@@ -27,6 +27,10 @@ const SHIFT: Opcode = Opcode(1, false, 0x73); // vpsllq is /6, vpsrlq is /2
 const PERMUTE: Opcode = Opcode(3, true, 0x00); // vpermq
 const ALIGN: Opcode = Opcode(3, true, 0x03); // valignq
 const TERNARY: Opcode = Opcode(3, true, 0x25); // vpternlogq
+const ZIPS: [[Opcode; 2]; 2] = [
+    [Opcode(1, false, 0x62), Opcode(1, false, 0x6a)], // vpunpckldq, vpunpckhdq
+    [Opcode(1, false, 0x6c), Opcode(1, false, 0x6d)], // vpunpcklqdq, vpunpckhqdq
+];
 
 struct Encoder {
     bytes: Vec<u8>,
@@ -65,6 +69,9 @@ impl Encoder {
                     Binary::Xor => Opcode(1, false, 0xef),
                     Binary::ShiftUp => Opcode(2, true, 0x47),
                     Binary::ShiftDown => Opcode(2, true, 0x45),
+                    Binary::Zip { high, whole_lanes } => {
+                        ZIPS[usize::from(whole_lanes)][usize::from(high)]
+                    }
                 };
                 self.vector(opcode, to, left, right);
             }
@@ -135,7 +142,9 @@ impl Encoder {
         if self.avx512 {
             let first_and_map = inverted(first, 4) << 4 | map;
             let length = 0x40 | inverted(second, 4) << 3;
-            self.bytes.extend([0x62, high_bits | first_and_map, 0x80 | second_256_66, length]);
+            // Here the W bit says that the elements have 64 bits.
+            let wide = u8::from(ZIPS[0].iter().all(|zip| (zip.0, zip.2) != (map, opcode))) << 7;
+            self.bytes.extend([0x62, high_bits | first_and_map, wide | second_256_66, length]);
         } else if map == 1 && last < 8 {
             self.bytes.extend([0xc5, inverted(first, 3) << 7 | second_256_66]);
         } else {

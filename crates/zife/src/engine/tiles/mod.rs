@@ -1,0 +1,276 @@
+//! Small tiles, of which only those near a change cost time.
+//!
+//! A step advances every awake tile four generations, from one copy of the cells into the
+//! other. A tile whose window is as it was a step ago sleeps, which covers periods 1, 2 and 4;
+//! its two copies are then equal. The generations between two steps are found when they are read.
+
+mod batch;
+mod cells;
+mod edge;
+mod map;
+mod tile;
+mod visit;
+
+use std::time::{Duration, Instant};
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+use rayon::prelude::*;
+
+use super::{Engine, Progress, threads};
+use crate::kernel::Logic;
+use crate::pattern::{Bitmap, Bounds, Pattern};
+use crate::rule::Transition;
+use crate::{EngineChoice, Grid, Settings, UniverseError};
+use batch::Kernel;
+use cells::TooMany;
+use map::{Id, Map};
+use tile::{MARGIN, Rows};
+use visit::{Next, Visitor};
+
+/// How far from the origin cells may be put. Beyond it there is room for centuries of growth.
+const FARTHEST: i64 = 1 << 59;
+/// The time between two reports of progress.
+const SLICE: Duration = Duration::from_millis(1);
+/// The tiles that a thread visits between two looks at the clock.
+const LOOK: usize = 4096;
+/// The fewest tiles that are worth handing to another thread.
+const SHARE: usize = 256;
+
+pub(crate) struct Tiles {
+    settings: Settings,
+    /// The universe's coordinates of the map's (0, 0).
+    origin: (BigInt, BigInt),
+    map: Map,
+    /// The generations by which the universe is past the map: fewer than a step.
+    ahead: usize,
+    /// For the map's generation and, if an edge needs another, for the one after.
+    kernels: Vec<Kernel>,
+    /// The cells after the step in progress.
+    next: Vec<Rows>,
+    /// The tiles of the step in progress, in order, and how many of them have been visited.
+    awake: Vec<Id>,
+    visited: usize,
+    visitors: Vec<Visitor>,
+    /// The number of tiles at which the empty ones are next freed.
+    crowd: usize,
+}
+
+impl Tiles {
+    /// Whether a pattern is narrow enough for 64-bit coordinates.
+    pub(crate) fn fits(bounds: &Bounds) -> bool {
+        (&bounds.width).max(&bounds.height) <= &BigUint::from(FARTHEST as u64)
+    }
+
+    /// The rule must be of range 1, and have B0 only with two states on an unbounded grid.
+    pub(crate) fn new(pattern: &Pattern, settings: &Settings) -> Result<Self, UniverseError> {
+        let (grid, bounds) = (settings.grid, pattern.bounds());
+        if !bounds.as_ref().is_none_or(Self::fits) {
+            return Err(too_wide());
+        }
+        let (x, y) = bounds.map(|bounds| (bounds.x, bounds.y)).unwrap_or_default();
+        let (left, top) = grid.top_left();
+        let kernels = kernels(settings);
+        let mut tiles = Self {
+            settings: settings.clone(),
+            origin: (grid.width.map_or(x, |_| left.into()), grid.height.map_or(y, |_| top.into())),
+            map: Map::new(grid, settings.rule.planes()),
+            ahead: 0,
+            visitors: vec![Visitor::new(&kernels[0])],
+            kernels,
+            next: Vec::new(),
+            awake: Vec::new(),
+            visited: 0,
+            crowd: 0,
+        };
+        tiles.load(pattern).map_err(|TooMany| tiles.out_of_memory())?;
+        tiles.crowd = tiles.map.len() * 3 / 2 + 256;
+        Ok(tiles)
+    }
+
+    fn out_of_memory(&self) -> UniverseError {
+        let (generation, limit) = (self.settings.generation.clone(), self.settings.memory_limit());
+        UniverseError::OutOfMemory { generation, limit }
+    }
+
+    fn room_for(&self, tiles: u64) -> Result<(), TooMany> {
+        if self.map.bytes_with(tiles) < self.settings.memory_limit() {
+            Ok(())
+        } else {
+            Err(TooMany)
+        }
+    }
+
+    /// A cell's place on the map, if it is within some distance of the origin.
+    fn local(&self, x: &BigInt, y: &BigInt, within: i64) -> Option<(i64, i64)> {
+        let near =
+            |offset: BigInt| offset.to_i64().filter(|offset| (-within..=within).contains(offset));
+        near(x - &self.origin.0).zip(near(y - &self.origin.1))
+    }
+
+    fn run(&mut self, progress: &mut Progress) -> Result<(), UniverseError> {
+        loop {
+            let most = progress.left_u64().saturating_add(self.ahead as u64) / MARGIN as u64;
+            if most == 0 || !self.begin_step() {
+                let left = progress.left().clone();
+                let lowest = left.iter_u32_digits().next().unwrap_or(0) as usize;
+                self.ahead = (self.ahead + lowest % MARGIN) % MARGIN;
+                return progress.advanced(left);
+            }
+            let threads = self.settings.thread_limit();
+            let is_large = threads > 1 && self.awake.len() >= 4 * SHARE;
+            let (steps, outcome) = match is_large.then(|| threads::pool(threads)).flatten() {
+                Some(pool) => pool.install(|| self.take_steps(most, threads, 8 * SLICE)),
+                None => self.take_steps(most, 1, SLICE),
+            };
+            let past = if steps > 0 { std::mem::take(&mut self.ahead) } else { 0 };
+            progress.advanced(steps * MARGIN as u64 - past as u64)?;
+            outcome.map_err(|TooMany| progress.out_of_memory(self.settings.memory_limit()))?;
+        }
+    }
+
+    /// Begins a step unless one is in progress. There is none to take if everything sleeps.
+    fn begin_step(&mut self) -> bool {
+        if self.awake.is_empty() {
+            self.map.take_woken(&mut self.awake);
+        }
+        !self.awake.is_empty()
+    }
+
+    /// Works for about some time or until it has taken `most` steps, and returns how many.
+    fn take_steps(
+        &mut self,
+        most: u64,
+        threads: usize,
+        time: Duration,
+    ) -> (u64, Result<(), TooMany>) {
+        let (mut start, mut steps, mut unwatched) = (None, 0, 0);
+        while steps < most && self.begin_step() {
+            let count = (self.awake.len() - self.visited).min(LOOK * threads);
+            self.visit(count, threads.min(count / SHARE));
+            if self.visited == self.awake.len() {
+                if let Err(too_many) = self.finish_step() {
+                    return (steps, Err(too_many));
+                }
+                steps += 1;
+            }
+            unwatched += count + self.kernels[0].slots();
+            if unwatched >= LOOK {
+                unwatched = 0;
+                if start.get_or_insert_with(Instant::now).elapsed() > time {
+                    break;
+                }
+            }
+        }
+        (steps, Ok(()))
+    }
+
+    /// Visits the next awake tiles.
+    fn visit(&mut self, count: usize, threads: usize) {
+        let (tiles, map, kernels) =
+            (&self.awake[self.visited..][..count], &self.map, &self.kernels);
+        self.visited += count;
+        self.next.resize(map.cells.len(), Rows::default());
+        if threads < 2 {
+            let next = Next { cells: &mut self.next, first: 0 };
+            return self.visitors[0].visit(tiles, map, kernels, next);
+        }
+        if self.visitors.len() < threads {
+            self.visitors.resize_with(threads, || Visitor::new(&kernels[0]));
+        }
+        let mut rest = &mut self.next[..];
+        let share = count.div_ceil(threads).next_multiple_of(kernels[0].slots());
+        let shares = tiles.chunks(share).zip(&mut self.visitors).rev().map(|(tiles, visitor)| {
+            let cells =
+                rest.split_off_mut(tiles[0] as usize * map.planes..).expect("tiles are in order");
+            (tiles, visitor, Next { cells, first: tiles[0] })
+        });
+        let shares: Vec<_> = shares.collect();
+        shares
+            .into_par_iter()
+            .for_each(|(tiles, visitor, next)| visitor.visit(tiles, map, kernels, next));
+    }
+
+    /// Makes the visited cells the present ones. If it fails, the step can be finished later.
+    fn finish_step(&mut self) -> Result<(), TooMany> {
+        for visitor in 0..self.visitors.len() {
+            while let Some(&place) = self.visitors[visitor].wanted.last() {
+                self.room_for(1)?;
+                self.map.wake_at(place);
+                self.visitors[visitor].wanted.pop();
+            }
+        }
+        self.next.resize(self.map.cells.len(), Rows::default());
+        std::mem::swap(&mut self.map.cells, &mut self.next);
+        if self.map.len() >= self.crowd {
+            self.map.free_empty();
+            self.crowd = self.map.len() * 3 / 2 + 256;
+        }
+        self.awake.clear();
+        self.visited = 0;
+        Ok(())
+    }
+}
+
+fn too_wide() -> UniverseError {
+    let reason = "the pattern is more than 2^59 cells across".into();
+    UniverseError::Engine { engine: EngineChoice::Tiles, reason }
+}
+
+fn kernels(Settings { rule, grid, generation, instructions, .. }: &Settings) -> Vec<Kernel> {
+    let Transition::Nearest(table) = &rule.transition else { unreachable!("the range is 1") };
+    let mut tables = table.against_background().to_vec();
+    tables.rotate_left(generation.bit(0).into());
+    tables.dedup();
+    let logic = |table| Logic::new(table, rule.states, instructions.gates());
+    let mut logics: Vec<_> = tables.iter().map(logic).collect();
+    let mut kernel = |_| {
+        let kernel = Kernel::new(&logics, rule.planes(), *instructions);
+        logics.rotate_left(1);
+        kernel
+    };
+    (0..if *grid == Grid::PLANE { 1 } else { tables.len() }).map(&mut kernel).collect()
+}
+
+impl Engine for Tiles {
+    fn choice(&self) -> EngineChoice {
+        EngineChoice::Tiles
+    }
+
+    fn advance(&mut self, progress: &mut Progress) -> Result<(), UniverseError> {
+        let result = self.run(progress);
+        self.settings.generation.clone_from(progress.generation());
+        result
+    }
+
+    fn pattern(&self) -> Pattern {
+        self.read_pattern()
+    }
+
+    fn set_cell(&mut self, x: &BigInt, y: &BigInt, state: u8) -> Result<(), UniverseError> {
+        match self.local(x, y, FARTHEST) {
+            Some((x, y)) if self.ahead == 0 && self.awake.is_empty() => {
+                self.room_for(1).map_err(|TooMany| self.out_of_memory())?;
+                self.set(x, y, state);
+            }
+            _ => {
+                let mut pattern = self.pattern();
+                pattern.set_cell(x.clone(), y.clone(), state);
+                *self = Self::new(&pattern, &self.settings)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn population(&self) -> BigUint {
+        self.read_population().into()
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        self.read_bounds()
+    }
+
+    fn window(&self, x: &BigInt, y: &BigInt, width: usize, height: usize) -> Bitmap {
+        self.read_window(x, y, width, height)
+    }
+}
