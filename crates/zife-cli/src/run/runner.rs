@@ -73,7 +73,7 @@ impl Runner {
             if let Some(stop) = stop(self.deadline) {
                 return Err(stop.into());
             }
-            if self.checkpoint.as_ref().is_some_and(Checkpoint::is_due) {
+            if from > self.start && self.checkpoint.as_ref().is_some_and(Checkpoint::is_due) {
                 let (document, engine) = (self.document(), self.universe.engine());
                 self.checkpoint.as_mut().expect("it is due").save(&document, engine)?;
             }

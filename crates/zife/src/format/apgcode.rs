@@ -90,3 +90,19 @@ fn push_zeros(code: &mut String, mut zeros: usize) {
         zeros -= run;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{Document, Overrides};
+
+    #[test]
+    fn a_code_is_written_as_it_was_read() {
+        for code in ["xs4_33", "xq4_153", "xp2_7w7x7y07", "xp2_1yz01yzy11zz2", "xp15_4r4z4r4"] {
+            let pattern = Document::built_in(code, &Overrides::default()).unwrap().pattern;
+            let bounds = pattern.bounds().unwrap();
+            let (width, height) = (bounds.width.try_into(), bounds.height.try_into());
+            let cells = pattern.window(0, 0, width.unwrap(), height.unwrap());
+            assert_eq!(super::encode(&cells), code.split_once('_').unwrap().1);
+        }
+    }
+}

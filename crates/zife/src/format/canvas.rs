@@ -1,5 +1,6 @@
 //! Where readers put cells, from left to right.
 
+use std::mem::take;
 use std::ops::Range;
 
 use super::text::{eight_bytes, leading_cells};
@@ -7,6 +8,8 @@ use crate::pattern::{Blocks, Pattern, bits};
 
 /// Text coordinates stay within this, so that sums of them cannot overflow.
 pub(super) const REACH: i64 = 1 << 60;
+
+const RECENT: usize = 512;
 
 /// Which cells a text may hold, in its own coordinates.
 ///
@@ -42,11 +45,14 @@ pub(super) struct Canvas {
     y: i64,
     /// Each plane of the word that holds the next cell. It is stored when the place leaves it.
     pending: [u64; 8],
+    /// By column, the place and number of a block that an earlier row may have used.
+    recent: Box<[((i64, i64), usize); RECENT]>,
 }
 
 impl Canvas {
     pub(super) fn new(fence: Fence, max_bytes: u64) -> Self {
-        Self { blocks: Blocks::new(1), fence, max_bytes, x: 0, y: 0, pending: [0; 8] }
+        let recent = Box::new([((i64::MAX, 0), 0); RECENT]);
+        Self { blocks: Blocks::new(1), fence, max_bytes, x: 0, y: 0, pending: [0; 8], recent }
     }
 
     /// The place of the next cell.
@@ -54,11 +60,15 @@ impl Canvas {
         (self.x, self.y)
     }
 
+    pub(super) fn is_fenced(&self) -> bool {
+        self.fence != Fence::WIDEST
+    }
+
     pub(super) fn allows_state(&self, state: u8) -> bool {
         state <= self.fence.highest_state
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn move_to(&mut self, x: i64, y: i64) -> Result<(), Refusal> {
         if x.unsigned_abs().max(y.unsigned_abs()) > REACH as u64 {
             return Err(Refusal::Fenced);
@@ -84,7 +94,7 @@ impl Canvas {
             return Err(Refusal::Fenced);
         }
         let planes = bits::planes_for(state);
-        self.blocks.widen(planes);
+        self.widen(planes)?;
         while self.x < end {
             let stop = end.min((self.x | 63) + 1);
             let cells = bits::low_bits((stop - self.x) as usize) << (self.x & 63);
@@ -93,6 +103,26 @@ impl Canvas {
             }
             self.move_to(stop, self.y)?;
         }
+        Ok(())
+    }
+
+    /// Adds `count` cells, up to 64, from their word in each plane. It ignores the fence.
+    #[inline(always)]
+    pub(super) fn words<const PLANES: usize>(
+        &mut self,
+        words: [u64; PLANES],
+        count: usize,
+    ) -> Result<(), Refusal> {
+        if PLANES > 1 {
+            self.widen(words.iter().rposition(|&word| word != 0).unwrap_or(0) + 1)?;
+        }
+        let shifted = words.map(|word| u128::from(word) << (self.x & 63));
+        self.pending.iter_mut().zip(shifted).for_each(|(word, cells)| *word |= cells as u64);
+        self.move_to(self.x + count as i64, self.y)?;
+        self.pending
+            .iter_mut()
+            .zip(shifted)
+            .for_each(|(word, cells)| *word |= (cells >> 64) as u64);
         Ok(())
     }
 
@@ -138,17 +168,38 @@ impl Canvas {
         columns.start <= self.x && end <= columns.end && rows.contains(&self.y)
     }
 
+    /// Makes sure of at least `planes`, and of being within the limit.
+    #[inline(always)]
+    fn widen(&mut self, planes: usize) -> Result<(), Refusal> {
+        if (self.blocks.len() * planes * 512) as u64 > self.max_bytes {
+            return Err(Refusal::TooLarge(self.max_bytes));
+        }
+        self.blocks.widen(planes);
+        Ok(())
+    }
+
+    #[inline(always)]
     fn store(&mut self) -> Result<(), Refusal> {
+        let (planes, place) = (self.blocks.planes(), (self.x >> 6, self.y >> 6));
+        let (known, number) = self.recent[place.0 as usize % RECENT];
+        if known != place || planes > 1 {
+            return self.store_planes(place);
+        }
+        self.blocks.numbered_mut(number)[(self.y & 63) as usize] |= take(&mut self.pending[0]);
+        Ok(())
+    }
+
+    fn store_planes(&mut self, place: (i64, i64)) -> Result<(), Refusal> {
         let planes = self.blocks.planes();
         if self.pending[..planes].iter().all(|&word| word == 0) {
             return Ok(());
         }
-        if (self.blocks.len() * planes * 512) as u64 > self.max_bytes {
-            return Err(Refusal::TooLarge(self.max_bytes));
-        }
-        let block = self.blocks.block_mut(self.x >> 6, self.y >> 6);
+        self.widen(planes)?;
+        let number = self.blocks.number(place.0, place.1);
+        self.recent[place.0 as usize % RECENT] = (place, number);
+        let block = self.blocks.numbered_mut(number);
         for (rows, word) in block.chunks_exact_mut(64).zip(&mut self.pending) {
-            rows[(self.y & 63) as usize] |= std::mem::take(word);
+            rows[(self.y & 63) as usize] |= take(word);
         }
         Ok(())
     }

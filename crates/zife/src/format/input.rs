@@ -1,12 +1,13 @@
 //! From what a user names to a document: files, streams, text, names, apgcodes and soups.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::Path;
 
 use flate2::bufread::MultiGzDecoder;
 use sha2::{Digest, Sha256};
 
+use super::bytes::Bytes;
 use super::canvas::{Canvas, Fence};
 use super::draft::{Draft, Placement};
 use super::settle::{Unsettled, settle};
@@ -60,21 +61,16 @@ impl Document {
     /// Reads a file in any format, gzipped or not.
     pub fn load(path: impl AsRef<Path>, overrides: &Overrides) -> Result<Self, ReadError> {
         let input = path.as_ref().display().to_string();
-        match File::open(path) {
-            Ok(file) => Self::read(&input, file, overrides),
+        let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)));
+        match opened {
+            Ok((size, file)) => from_stream(&input, file, size, overrides),
             Err(cause) => Err(ReadError::Io { input, cause }),
         }
     }
 
     /// Reads a stream in any format, gzipped or not. Messages call it `name`.
     pub fn read(name: &str, stream: impl Read, overrides: &Overrides) -> Result<Self, ReadError> {
-        let memory = memory_limit(overrides);
-        let mut bytes = read_all(name, stream, memory)?;
-        if bytes.starts_with(&[0x1f, 0x8b]) {
-            let limit = memory.min(MIN_ALLOWANCE.max(100 * bytes.len() as u64));
-            bytes = read_all(name, MultiGzDecoder::new(&bytes[..]), limit)?;
-        }
-        from_text(name, &encoding_rs::UTF_8.decode(&bytes).0, overrides)
+        from_stream(name, stream, 0, overrides)
     }
 
     /// Reads a text in any format.
@@ -95,19 +91,20 @@ pub(super) fn memory_limit(overrides: &Overrides) -> u64 {
     overrides.settings().memory_limit().max(64 << 20)
 }
 
-pub(super) fn read_all(name: &str, stream: impl Read, limit: u64) -> Result<Vec<u8>, ReadError> {
-    let mut bytes = Vec::new();
-    match stream.take(limit.saturating_add(1)).read_to_end(&mut bytes) {
-        Ok(length) if length as u64 <= limit => Ok(bytes),
-        Ok(_) => {
-            let message = format!("the text is over {} MiB, the limit for this input", limit >> 20);
-            Err(ReadError::invalid(name, message))
-        }
-        Err(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => {
-            Err(ReadError::invalid(name, "the gzip file is truncated"))
-        }
-        Err(cause) => Err(ReadError::Io { input: name.into(), cause }),
+fn from_stream(
+    name: &str,
+    stream: impl Read,
+    size: u64,
+    overrides: &Overrides,
+) -> Result<Document, ReadError> {
+    let memory = memory_limit(overrides);
+    let mut bytes = Bytes::read(name, stream, size, memory)?;
+    if bytes.starts_with(&[0x1f, 0x8b]) {
+        let packed = bytes.len() as u64;
+        let limit = memory.min(MIN_ALLOWANCE.max(100 * packed));
+        bytes = Bytes::read(name, MultiGzDecoder::new(&bytes[..]), limit.min(8 * packed), limit)?;
     }
+    from_text(name, &encoding_rs::UTF_8.decode(&bytes).0, overrides)
 }
 
 fn from_text(name: &str, text: &str, overrides: &Overrides) -> Result<Document, ReadError> {

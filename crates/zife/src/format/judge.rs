@@ -4,7 +4,8 @@
 
 use std::io::{self, Read, Write};
 
-use super::input::{memory_limit, read_all};
+use super::bytes::Bytes;
+use super::input::memory_limit;
 use super::sink::Sink;
 use super::text::{Fault, end_of, leading_number, quoted};
 use super::{Document, Format, Overrides, ReadError, matrix};
@@ -27,7 +28,7 @@ pub fn read(
     overrides: &Overrides,
 ) -> Result<(Document, u64), ReadError> {
     let memory = memory_limit(overrides);
-    let bytes = read_all(name, stream, memory)?;
+    let bytes = Bytes::read(name, stream, 0, memory)?;
     let text = encoding_rs::UTF_8.decode(&bytes).0;
     let (cells, rounds) =
         parse(&text, memory).map_err(|fault| ReadError::at(name, &text, fault))?;

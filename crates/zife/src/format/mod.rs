@@ -5,9 +5,9 @@
 //!
 //! let document = Document::parse("[[0,1,0],[0,1,0],[0,1,0]]", &Overrides::default())?;
 //! let mut universe = document.to_universe()?;
-//! universe.advance(0u8)?;
+//! universe.advance(1u8)?;
 //! let result = Document::of(&universe, document.notes, document.format);
-//! assert_eq!(result.to_text(Format::Board)?, ".B.\n.B.\n.B.\n");
+//! assert_eq!(result.to_text(Format::Board)?, "...\nBBB\n...\n");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
@@ -20,6 +20,7 @@ pub mod names;
 
 pub(crate) mod apgcode;
 mod background;
+mod bytes;
 mod canvas;
 mod detect;
 mod document;
@@ -39,8 +40,6 @@ mod settle;
 mod signs;
 mod sink;
 mod target;
-#[cfg(test)]
-mod tests;
 mod text;
 
 pub use document::{Document, Notes};

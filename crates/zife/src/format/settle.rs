@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 use super::canvas::{Fence, REACH};
 use super::draft::{Draft, Placement};
 use super::text::Fault;
-use super::{Document, background};
+use super::{Document, Format, background};
 use crate::{
     Bounds, EngineChoice, Grid, GridChoice, Instructions, Order, Rule, RuleAndGrid, Settings,
 };
@@ -96,7 +96,7 @@ pub(super) fn settle<'a>(
     let states = settings.rule.states();
     if 1 << pattern.planes() > states && u16::from(pattern.highest_state()) >= states {
         let fence = Fence { highest_state: (states - 1) as u8, ..Fence::WIDEST };
-        return Err(Unsettled::Misfit(fence, lacking_state(&settings.rule)));
+        return Err(Unsettled::Misfit(fence, lacking_state(&settings.rule, draft.format)));
     }
     if grid != Grid::PLANE && pattern.bounds().is_some_and(|bounds| !holds(&grid, &bounds)) {
         let message = format!(
@@ -115,12 +115,15 @@ pub(super) fn settle<'a>(
     Ok(Document { pattern, settings, notes: draft.notes, format: draft.format })
 }
 
-fn lacking_state(rule: &Rule) -> String {
+fn lacking_state(rule: &Rule, format: Format) -> String {
     let states = match rule.states() {
         2 => "0 and 1".into(),
         states => format!("0 to {}", states - 1),
     };
-    format!("the rule {rule} has only states {states}; mend the cell, or choose a rule with -r")
+    let labels = if format.is_matrix() { "remove any row or column numbers, " } else { "" };
+    format!(
+        "the rule {rule} has only states {states}; mend the cell, {labels}or give a rule with -r"
+    )
 }
 
 /// The text's own rule. Of one that we lack and that is overridden, only the grid counts.

@@ -96,7 +96,14 @@ pub(super) fn leading_number(text: &[u8]) -> (u64, usize) {
     (number, digits)
 }
 
-const EACH_BYTE: u64 = u64::MAX / 255;
+/// A 1 in each byte.
+pub(super) const EACH_BYTE: u64 = u64::MAX / 255;
+
+/// The lowest bit of each of eight bytes. The product gathers them in its top byte.
+#[inline(always)]
+fn lowest_bits(bytes: u64) -> u64 {
+    (bytes & EACH_BYTE).wrapping_mul(0x0102_0408_1020_4080) >> 56
+}
 
 /// The first eight bytes of `text`, padded with zeros.
 #[inline(always)]
@@ -116,7 +123,5 @@ pub(super) fn leading_cells(signs: u64, dead: u8, live: u8) -> (u64, usize) {
         (((difference & (EACH_BYTE * 0x7f)) + EACH_BYTE * 0x7f) | difference) & (EACH_BYTE * 0x80)
     };
     let count = (unlike(dead) & unlike(live)).trailing_zeros() as usize / 8;
-    // The product gathers those eight bits in its top byte.
-    let cells = (unlike(dead) >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    (cells & ((1 << count) - 1), count)
+    (lowest_bits(unlike(dead) >> 7) & ((1 << count) - 1), count)
 }

@@ -34,13 +34,23 @@ impl Blocks {
     /// The words of a block, which is added if it is new.
     #[inline]
     pub(crate) fn block_mut(&mut self, x: i64, y: i64) -> &mut [u64] {
-        let length = 64 * self.planes;
-        let index = *self.indices.entry((x, y)).or_insert_with(|| {
+        let number = self.number(x, y);
+        self.numbered_mut(number)
+    }
+
+    /// The lasting number of a block, which is added if it is new.
+    #[inline]
+    pub(crate) fn number(&mut self, x: i64, y: i64) -> usize {
+        *self.indices.entry((x, y)).or_insert_with(|| {
             self.places.push((x, y));
-            self.words.resize(self.words.len() + length, 0);
+            self.words.resize(self.words.len() + 64 * self.planes, 0);
             self.places.len() - 1
-        });
-        &mut self.words[index * length..][..length]
+        })
+    }
+
+    #[inline]
+    pub(crate) fn numbered_mut(&mut self, number: usize) -> &mut [u64] {
+        &mut self.words[number * 64 * self.planes..][..64 * self.planes]
     }
 
     /// Adds to one plane of the 64 cells from cell (`x`, `y`) on.

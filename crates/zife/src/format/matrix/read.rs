@@ -11,18 +11,16 @@ use crate::format::text::{Fault, end_of, lines, onwards};
 /// How many lines of titles and headings may stand above the cells.
 const MAX_TITLES: usize = 8;
 
-/// Whether the first line below any titles opens a bracket or starts with a cell.
+/// Whether the first line below any titles opens a bracket or is mostly cells.
 pub(in crate::format) fn is_matrix(text: &str) -> bool {
-    let starts_with_cell = |line: &str| {
-        let mut fields = line.split([' ', '\t', ',', ';']).filter(|field| !field.is_empty());
-        let field = fields.next().unwrap_or(line).trim_start_matches('"');
-        field.starts_with(|sign: char| sign.is_ascii_digit() || sign == '-')
-            || field.bytes().all(|sign| b"B.".contains(&sign))
-            || row::state_of(field).is_some()
+    let is_row = |line: &str| {
+        let is_packed = |field: &str| field.starts_with(['0', '1']) || is_board_row(field);
+        let cells = fields(line).filter(|field| is_packed(field) || row::state_of(field).is_some());
+        2 * cells.count() >= fields(line).count()
     };
     let mut lines = lines(text).filter(|line| !is_empty(line) && !is_comment(line));
     let first = lines.by_ref().take(MAX_TITLES + 1).find(|line| !is_title(line));
-    first.is_some_and(|line| opening_bracket(line).is_some() || starts_with_cell(line))
+    first.is_some_and(|line| opening_bracket(line).is_some() || is_row(line))
 }
 
 pub(in crate::format) fn read(text: &str, canvas: Canvas) -> Result<Draft<'_>, Fault<'_>> {
@@ -51,19 +49,33 @@ fn is_empty(line: &str) -> bool {
     line.chars().all(|sign| sign.is_whitespace() || matches!(sign, ',' | ';' | '"'))
 }
 
+/// A spreadsheet's `#DIV/0!` is no comment.
 fn is_comment(line: &str) -> bool {
-    line.trim_start().starts_with('#')
+    line.trim_start().strip_prefix('#').is_some_and(|rest| rest.starts_with(' ') || is_title(rest))
 }
 
-/// Whether a line is words. A row with one mistyped cell is not, and so is never dropped.
+fn fields(line: &str) -> impl Iterator<Item = &str> {
+    line.split([' ', '\t', ',', ';', '"']).filter(|field| !field.is_empty())
+}
+
+fn is_board_row(field: &str) -> bool {
+    field.bytes().all(|sign| b"B.".contains(&sign))
+}
+
+/// Whether a line is mostly words. A row with a mistyped cell is not, and so is never dropped.
 fn is_title(line: &str) -> bool {
-    let mut fields = line.split([' ', '\t', ',', ';']).filter(|field| !field.is_empty());
-    let starts_with_word = fields.next().is_some_and(|field| {
-        row::state_of(field).is_none() && field.contains(|sign: char| !"01B.".contains(sign))
-    });
-    starts_with_word && opening_bracket(line).is_none() && {
-        let letters = line.chars().filter(|&sign| sign.is_alphabetic() && sign != 'B').count();
-        letters >= 2 && 2 * letters >= line.matches(['0', '1', '.']).count()
+    let is_word = |field: &str| {
+        let letters = field.chars().filter(|&sign| sign.is_alphabetic() && sign != 'B').count();
+        let is_value = ["true", "false", "nan", "na", "n/a", "null", "none", "div/0!"]
+            .iter()
+            .any(|value| field.trim_start_matches('#').eq_ignore_ascii_case(value));
+        letters > 0 && letters >= field.matches(['0', '1', 'B']).count() && !is_value
+    };
+    let is_cell =
+        |field: &&str| !is_word(field) && row::state_of(field).is_none_or(|state| state < 2);
+    fields(line).next().is_none_or(is_word) && opening_bracket(line).is_none() && {
+        let cells = fields(line).filter(is_cell).count();
+        cells == 0 || 2 * cells < fields(line).count()
     }
 }
 
@@ -106,8 +118,8 @@ fn read_brackets<'a>(text: &'a str, rows: &mut Rows) -> Result<Format, Fault<'a>
     for at in memchr2_iter(b'[', b']', text.as_bytes()) {
         let between = text[last..at].trim();
         let (opens, after_opening) = (text[at..].starts_with('['), text[..last].ends_with('['));
-        has_line_ends |= text[last..at].contains(['\n', '\r']);
-        commas |= between.contains(',');
+        has_line_ends |= rows.width <= 1 && text[last..at].contains(['\n', '\r']);
+        commas = commas || between.contains(',');
         if after_opening && !opens {
             let separator = if commas { Separator::Sign(',') } else { Separator::Spaces };
             rows.add(between.strip_suffix(',').unwrap_or(between), separator)?;
@@ -147,6 +159,7 @@ fn read_lines<'a>(text: &'a str, rows: &mut Rows) -> Result<Format, Fault<'a>> {
         Separator::Sign(sign) => &first[..first.len() - first.trim_start_matches(sign).len()],
         _ => "",
     };
+    let margin = if second.is_none_or(|second| second.starts_with(margin)) { margin } else { "" };
 
     // The number of rows above each gap of empty lines, and the row below it.
     let (mut gaps, mut after_gap) = (Vec::new(), false);

@@ -1,5 +1,6 @@
 //! Reading RLE.
 
+use super::short_runs::ShortRuns;
 use crate::format::Format;
 use crate::format::canvas::Canvas;
 use crate::format::draft::{Draft, Placement};
@@ -91,53 +92,52 @@ fn read_header<'a>(
 /// Reads runs, and returns what follows their `!`, if there is one.
 fn read_body<'a>(body: &'a str, canvas: &mut Canvas) -> Result<Option<&'a str>, Fault<'a>> {
     let bytes = body.as_bytes();
+    // The quick way cannot tell which run crossed a fence.
+    let mut short_runs = (!canvas.is_fenced()).then(ShortRuns::new);
     let mut at = 0;
     loop {
-        at = read_short_runs(bytes, at, canvas);
-        // Something in the next few bytes is not a short run. Get past it before trying again.
-        let stop = at + 3 * STRIDE;
-        while at < stop {
-            let start = at;
-            let (mut count, digits) = leading_number(&bytes[at..]);
-            at += digits;
-            if digits > 0 && !bytes.get(at).is_some_and(u8::is_ascii_alphabetic) {
-                (count, at) = rest_of_count(bytes, start);
-            }
-            let count = if digits == 0 { 1 } else { count };
-            let refused = |refusal| Fault::new(&body[start..], refusal);
-            let (state, letters) = match bytes[at..] {
-                _ if count == 0 => {
-                    return Err(Fault::new(&body[start..], "a run has a count of 0"));
-                }
-                [b'b' | b'.', ..] => (0, 1),
-                [b'o', ..] => (1, 1),
-                [letter @ b'A'..=b'X', ..] => (letter - b'A' + 1, 1),
-                [prefix @ b'p'..=b'y', letter @ b'A'..=b'X', ..] => {
-                    let state = (24 * (prefix - b'p' + 1)).checked_add(letter - b'A' + 1);
-                    let too_high = || Fault::new(&body[at..], "the highest state is 'yO', 255");
-                    (state.ok_or_else(too_high)?, 2)
-                }
-                [b'p'..=b'y', ..] => (1, 1),
-                [b'$', ..] => {
-                    let y = canvas.place().1.saturating_add_unsigned(count);
-                    canvas.move_to(0, y).map_err(refused)?;
-                    at += 1;
-                    continue;
-                }
-                [b'!', ..] => return Ok(Some(&body[at + 1..])),
-                [] if digits == 0 => return Ok(None),
-                [] => {
-                    let message = "the file is truncated: it stops inside a run";
-                    return Err(Fault::new(&body[start..], message));
-                }
-                _ => {
-                    at += ignored_length(body, at)?;
-                    continue;
-                }
-            };
-            canvas.run(state, count).map_err(refused)?;
-            at += letters;
+        if let Some(short_runs) = &mut short_runs {
+            let read = short_runs.read(bytes, at, canvas);
+            at = read.map_err(|refusal| Fault::new(&body[at..], refusal))?;
         }
+        let start = at;
+        let (mut count, digits) = leading_number(&bytes[at..]);
+        at += digits;
+        if digits > 0 && !bytes.get(at).is_some_and(u8::is_ascii_alphabetic) {
+            (count, at) = rest_of_count(bytes, start);
+        }
+        let count = if digits == 0 { 1 } else { count };
+        let refused = |refusal| Fault::new(&body[start..], refusal);
+        let (state, letters) = match bytes[at..] {
+            _ if count == 0 => return Err(Fault::new(&body[start..], "a run has a count of 0")),
+            [b'b' | b'.', ..] => (0, 1),
+            [letter @ b'A'..=b'X', ..] => (letter - b'A' + 1, 1),
+            [prefix @ b'p'..=b'y', letter @ b'A'..=b'X', ..] => {
+                let state = (24 * (prefix - b'p' + 1)).checked_add(letter - b'A' + 1);
+                let too_high = || Fault::new(&body[at..], "the highest state is 'yO', 255");
+                (state.ok_or_else(too_high)?, 2)
+            }
+            [b'o'..=b'y', ..] => (1, 1),
+            [b'$', ..] => {
+                let y = canvas.place().1.saturating_add_unsigned(count);
+                canvas.move_to(0, y).map_err(refused)?;
+                at += 1;
+                continue;
+            }
+            [b'!', ..] => return Ok(Some(&body[at + 1..])),
+            [] if digits == 0 => return Ok(None),
+            [] => {
+                let message = "the file is truncated: it stops inside a run";
+                return Err(Fault::new(&body[start..], message));
+            }
+            _ if digits > 0 => return Err(Fault::unexpected(&body[at..], CELLS)),
+            _ => {
+                at += ignored_length(body, at)?;
+                continue;
+            }
+        };
+        canvas.run(state, count).map_err(refused)?;
+        at += letters;
     }
 }
 
@@ -157,58 +157,10 @@ fn rest_of_count(bytes: &[u8], mut at: usize) -> (u64, usize) {
 fn ignored_length(body: &str, at: usize) -> Result<usize, Fault<'_>> {
     let (before, rest) = body.split_at(at);
     match rest.chars().next() {
-        _ if before.ends_with(|sign: char| sign.is_ascii_digit()) => {}
-        Some(sign) if sign.is_whitespace() => return Ok(sign.len_utf8()),
+        Some(sign) if sign.is_whitespace() => Ok(sign.len_utf8()),
         Some('#') if before.trim_end_matches([' ', '\t']).ends_with(['\r', '\n']) => {
-            return Ok(split_line(rest).0.len());
+            Ok(split_line(rest).0.len())
         }
-        _ => {}
+        _ => Err(Fault::unexpected(rest, CELLS)),
     }
-    Err(Fault::unexpected(rest, CELLS))
-}
-
-/// The bytes that [`read_short_runs`] takes at a time.
-const STRIDE: usize = 8;
-
-/// The length that [`SHORT_RUNS`] gives to anything else. No stride can hold it.
-const LONG: u16 = 127;
-
-/// The cells that a byte adds, given the byte before it: their bits << 7 | their number.
-///
-/// It covers two states and counts of one digit, which is nearly all of a dense pattern.
-static SHORT_RUNS: [u16; 1 << 16] = {
-    let mut table = [LONG; 1 << 16];
-    let mut pair = 0;
-    while pair < table.len() {
-        let [before, byte] = (pair as u16).to_le_bytes();
-        let count = if before.is_ascii_digit() { (before - b'0') as u16 } else { 1 };
-        table[pair] = match byte {
-            _ if count == 0 => LONG,
-            b'b' | b'.' => count,
-            b'o' | b'A' => ((1 << count) - 1) << 7 | count,
-            b'1'..=b'9' | b'\r' | b'\n' if !before.is_ascii_digit() => 0,
-            _ => LONG,
-        };
-        pair += 1;
-    }
-    table
-};
-
-/// Reads runs from `at` on, with no branch on their kind, for as long as they are all short.
-/// Returns the start of the next run.
-fn read_short_runs(bytes: &[u8], start: usize, canvas: &mut Canvas) -> usize {
-    let mut at = start;
-    while let Some(window) = bytes.get(at.wrapping_sub(1)..at + STRIDE) {
-        let (mut cells, mut count) = (0u64, 0);
-        for pair in window.windows(2) {
-            let run = SHORT_RUNS[usize::from(u16::from_le_bytes([pair[0], pair[1]]))];
-            cells |= u64::from(run >> 7).wrapping_shl(count);
-            count += u32::from(run & LONG);
-        }
-        if count > 64 || !canvas.try_word(cells, count as usize) {
-            break;
-        }
-        at += STRIDE;
-    }
-    at - usize::from(at > start && bytes[at - 1].is_ascii_digit())
 }

@@ -34,7 +34,8 @@ pub(in crate::format) fn write(
     let mut last_row = 0;
     extent.for_each_row(|y, row| {
         if y > last_row {
-            runs.counted((y - last_row) as u64, b"$");
+            runs.count((y - last_row) as u64);
+            runs.sink.bytes(b"$");
             last_row = y;
         }
         let mut next = 0;
@@ -78,17 +79,27 @@ impl Runs<'_> {
         self.length += count;
     }
 
-    /// Adds 64 cells of two states, eight at a time.
+    /// Adds 64 cells of two states: run by run if those are few, and otherwise eight at a time.
     #[inline(never)]
     fn add_bits(&mut self, cells: u64) {
+        let mut changes = cells ^ (cells << 1 | u64::from(self.state));
+        if changes.count_ones() <= 12 {
+            let mut start = 0;
+            while changes != 0 {
+                let end = u64::from(changes.trailing_zeros());
+                self.length += end - start;
+                self.write_held_bits();
+                (self.state, self.length, start) = (self.state ^ 1, 0, end);
+                changes &= changes - 1;
+            }
+            self.length += 64 - start;
+            return;
+        }
         for byte in cells.to_le_bytes() {
             let eight = &EIGHT_CELLS[usize::from(self.state & 1)][usize::from(byte)];
             self.length += u64::from(eight.continued);
             if eight.continued < 8 {
-                match TWO_STATE_RUNS[usize::from(self.state & 1)].get(self.length as usize) {
-                    Some(run) => self.sink.piece(run),
-                    None => self.write_held(),
-                }
+                self.write_held_bits();
                 self.sink.piece(&eight.whole_runs);
                 (self.state, self.length) = (byte >> 7, u64::from(eight.held));
             }
@@ -96,6 +107,7 @@ impl Runs<'_> {
     }
 
     /// Adds the cells of a word from bit `start` on.
+    #[inline(never)]
     fn add_states(&mut self, planes: &[u64], mut start: u32) {
         let mut changes = planes.iter().fold(0, |changes, word| changes | word ^ word << 1);
         changes &= !1 << start;
@@ -109,25 +121,48 @@ impl Runs<'_> {
         }
     }
 
-    fn write_held(&mut self) {
-        match self.state {
-            _ if self.length == 0 => {}
-            state if self.two_states => self.counted(self.length, &[b"bo"[usize::from(state)]]),
-            0 => self.counted(self.length, b"."),
-            state @ 1..=24 => self.counted(self.length, &[b'A' + state - 1]),
-            state => self.counted(self.length, &[b'o' + (state - 1) / 24, b'A' + (state - 1) % 24]),
+    #[inline(always)]
+    fn write_held_bits(&mut self) {
+        match TWO_STATE_RUNS[usize::from(self.state & 1)].get(self.length as usize) {
+            Some(run) => self.sink.piece(run),
+            None => self.write_held(),
         }
     }
 
     #[inline(always)]
-    fn counted(&mut self, count: u64, letters: &[u8]) {
+    fn write_held(&mut self) {
+        if self.length > 0 {
+            self.count(self.length);
+            match self.two_states {
+                true => self.sink.bytes(&[b"bo"[usize::from(self.state)]]),
+                false => self.sink.piece(&LETTERS[usize::from(self.state)]),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn count(&mut self, count: u64) {
         match COUNTS.get(count as usize) {
             Some(count) => self.sink.piece(count),
             None => self.sink.number(count),
         }
-        self.sink.bytes(letters);
     }
 }
+
+/// The letters of each state, where there are more than two.
+static LETTERS: [Piece<2>; 256] = {
+    let mut table = [Piece::EMPTY; 256];
+    table[0].push(b'.');
+    let mut index = 0;
+    while index < 255 {
+        if index >= 24 {
+            table[index as usize + 1].push(b'o' + index / 24);
+        }
+        table[index as usize + 1].push(b'A' + index % 24);
+        index += 1;
+    }
+    table
+};
 
 /// Appends a count below 100, unless it goes without saying.
 const fn push_count<const SIZE: usize>(text: &mut Piece<SIZE>, count: usize) {
