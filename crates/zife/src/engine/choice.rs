@@ -1,9 +1,9 @@
 //! Which engine runs which universe.
 
 use super::tiles::Tiles;
-use super::{Engine, dense, general, ranged};
+use super::{Engine, dense, general, hashlife, ranged};
 use crate::rule::Transition;
-use crate::{EngineChoice, Order, Pattern, Settings, UniverseError};
+use crate::{EngineChoice, Grid, Order, Pattern, Settings, UniverseError};
 
 /// Refuses an engine that cannot run the rule, grid or order.
 pub(crate) fn check(settings: &Settings) -> Result<(), UniverseError> {
@@ -14,6 +14,12 @@ pub(crate) fn check(settings: &Settings) -> Result<(), UniverseError> {
         EngineChoice::Tiles if settings.order != Order::Sync => "it runs only the sync order",
         EngineChoice::Tiles if settings.rule.has_b0() && settings.grid.size().is_some() => {
             "a B0 rule fills a bounded grid, which is work for --engine dense"
+        }
+        EngineChoice::HashLife if settings.grid != Grid::PLANE => {
+            "it needs the unbounded plane; use --grid plane or --engine auto"
+        }
+        EngineChoice::HashLife if settings.rule.range() > 1 => {
+            "it runs only rules of range 1; use --engine auto"
         }
         _ if settings.rule.has_b0()
             && settings.rule.states() > 2
@@ -52,6 +58,7 @@ pub(crate) fn start(
             dense::start(pattern, settings).unwrap_or_else(|| general::start(pattern, settings))
         }
         EngineChoice::Tiles => Ok(Box::new(Tiles::new(pattern, settings)?)),
+        EngineChoice::HashLife => hashlife::start(pattern, settings),
         engine => {
             Err(UniverseError::Engine { engine, reason: "this build does not have it".into() })
         }

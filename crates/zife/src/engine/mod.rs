@@ -4,6 +4,7 @@ pub(crate) mod bounded;
 pub(crate) mod choice;
 mod dense;
 pub(crate) mod general;
+pub(crate) mod hashlife;
 mod progress;
 mod ranged;
 pub(crate) mod threads;

@@ -8,7 +8,7 @@ use hashbrown::HashTable;
 use super::tree::{EMPTY, NodeId, Tree};
 
 /// A tree under construction, which stores each distinct square once.
-pub(super) struct Interner {
+pub(crate) struct Interner {
     tree: Tree,
     hasher: RandomState,
     /// Entries keep their hash, so that a growing table need not read the nodes.
@@ -17,7 +17,7 @@ pub(super) struct Interner {
 }
 
 impl Interner {
-    pub(super) fn new(planes: usize) -> Self {
+    pub(crate) fn new(planes: usize) -> Self {
         Self::extending(Tree::new(planes))
     }
 
@@ -31,7 +31,7 @@ impl Interner {
         &self.tree
     }
 
-    pub(super) fn leaf(&mut self, words: &[u64]) -> NodeId {
+    pub(crate) fn leaf(&mut self, words: &[u64]) -> NodeId {
         if words.iter().all(|&word| word == 0) {
             return EMPTY;
         }
@@ -41,7 +41,7 @@ impl Interner {
         entry.or_insert_with(|| (hash, self.tree.add_leaf(words))).get().1
     }
 
-    pub(super) fn branch(&mut self, children: [NodeId; 4]) -> NodeId {
+    pub(crate) fn branch(&mut self, children: [NodeId; 4]) -> NodeId {
         if children == [EMPTY; 4] {
             return EMPTY;
         }
@@ -85,7 +85,7 @@ impl Interner {
         nodes.first().map_or(EMPTY, |&(_, _, id)| id)
     }
 
-    pub(super) fn finish(self, root: NodeId) -> Tree {
+    pub(crate) fn finish(self, root: NodeId) -> Tree {
         self.tree.with_root(root)
     }
 }

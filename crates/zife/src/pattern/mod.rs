@@ -21,6 +21,7 @@ use num_traits::ToPrimitive;
 
 pub use bitmap::{Bitmap, Raster, Rect};
 pub(crate) use blocks::Blocks;
+pub(crate) use intern::Interner;
 pub use soup::{Soup, SoupError};
 pub(crate) use tree::Tree;
 pub(crate) use view::band_height;

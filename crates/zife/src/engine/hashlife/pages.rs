@@ -1,0 +1,86 @@
+//! Memory for large tables that are read at random: huge pages, and prefetching.
+
+use std::io;
+use std::ops::{Deref, DerefMut};
+
+use memmap2::MmapMut;
+
+/// From this many bytes on, huge pages pay. It is also their size.
+const HUGE: usize = 1 << 21;
+
+/// Zeroed words that start on a page, and cost nothing until they are touched.
+pub(super) struct Pages(MmapMut);
+
+impl Pages {
+    pub(super) fn zeroed(words: usize) -> io::Result<Self> {
+        let pages = Self(MmapMut::map_anon(bytes(words))?);
+        pages.advise();
+        Ok(pages)
+    }
+
+    /// Makes room for at least this many words, without copying any.
+    #[cfg(target_os = "linux")]
+    #[allow(unsafe_code)]
+    pub(super) fn grow(&mut self, words: usize) -> io::Result<()> {
+        let anywhere = memmap2::RemapOptions::new().may_move(true);
+        // SAFETY: the map has no file whose end it could pass, and nothing borrows from it.
+        unsafe { self.0.remap(bytes(words), anywhere)? };
+        self.advise();
+        Ok(())
+    }
+
+    /// Makes room for at least this many words.
+    #[cfg(not(target_os = "linux"))]
+    pub(super) fn grow(&mut self, words: usize) -> io::Result<()> {
+        let mut larger = Self::zeroed(words)?;
+        larger[..self.len()].copy_from_slice(self);
+        *self = larger;
+        Ok(())
+    }
+
+    /// Only advice: the words are as good without it.
+    fn advise(&self) {
+        #[cfg(target_os = "linux")]
+        if self.0.len() >= HUGE {
+            let _ = self.0.advise(memmap2::Advice::HugePage);
+        }
+    }
+}
+
+/// The system aligns a map to huge pages only if it is a whole number of them.
+fn bytes(words: usize) -> usize {
+    if 4 * words < HUGE { 4 * words } else { (4 * words).next_multiple_of(HUGE) }
+}
+
+impl Deref for Pages {
+    type Target = [u32];
+
+    #[inline]
+    fn deref(&self) -> &[u32] {
+        bytemuck::cast_slice(&self.0)
+    }
+}
+
+impl DerefMut for Pages {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [u32] {
+        bytemuck::cast_slice_mut(&mut self.0)
+    }
+}
+
+/// Starts to fetch the cache line of a word, which need not exist.
+#[inline(always)]
+#[allow(unsafe_code, unused_variables)]
+pub(super) fn prefetch(words: &[u32], index: usize) {
+    let address = words.as_ptr().wrapping_add(index);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch never faults and changes nothing, and every x86-64 processor has it.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch never faults and changes nothing.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+}

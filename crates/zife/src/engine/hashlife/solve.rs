@@ -1,0 +1,314 @@
+//! Finds results breadth first: a batch of nodes of one level at a time.
+//!
+//! A node is 4×4 grandchildren. The first phase advances the nine squares of 2×2 of them, which
+//! leaves 3×3 results. The second advances the four squares of 2×2 of those, which leaves the
+//! quarters of the node's own result. Each phase hands the squares that are not yet solved, from
+//! the whole batch, to the level below.
+//!
+//! A shorter span gives the first phase all of its time or none, and the second what is left.
+
+use std::ops::Range;
+
+use num_bigint::BigUint;
+
+use super::base::{Base, GENERATIONS};
+use super::store::{PENDING, QUESTION, Quarters, Results, Store, UNKNOWN};
+use super::{BASE_LEVEL, EMPTY, Id, Poll, Stop};
+
+/// The nodes to solve between two polls.
+const POLL_WORK: u64 = 1024;
+
+/// The generations of one step.
+pub(super) struct Span {
+    /// One less than their number. A bit says whether a level's first phase takes any.
+    last: BigUint,
+    /// Up to this level, what is left of the span is a node's full time.
+    full_level: u32,
+    /// What is left for the base case, and the parity of the generation that it starts at.
+    base: (usize, usize),
+    /// What tells this span's questions from those of any other.
+    name: u32,
+}
+
+impl Span {
+    pub(super) fn new(generations: &BigUint, parity: usize, name: u32) -> Self {
+        let last = generations - 1u8;
+        let base = last.iter_u32_digits().next().unwrap_or(0) as usize % GENERATIONS + 1;
+        Self { full_level: last.trailing_ones() as u32 + 2, last, base: (base, parity), name }
+    }
+}
+
+/// The unsolved nodes of one level.
+struct Frame {
+    level: u32,
+    /// Whether they are to go on by their full time. If not, they are questions.
+    is_full: bool,
+    /// Where they are on the stack. The parts of the batch follow them.
+    nodes: Range<usize>,
+    /// Those that are being solved. The earlier ones are done.
+    batch: Range<usize>,
+    next: Stage,
+}
+
+#[derive(Clone, Copy)]
+enum Stage {
+    First,
+    Second,
+    Join,
+}
+
+/// The recursion, on a stack of its own, as a tree can be a million levels deep.
+pub(super) struct Solver {
+    base: Base,
+    /// The most nodes in a batch.
+    batch: usize,
+    frames: Vec<Frame>,
+    /// Every node that is in use, which is what a collection keeps.
+    stack: Vec<Id>,
+    keys: Vec<Quarters>,
+    ids: Vec<Id>,
+    rows: Vec<u32>,
+    /// The nodes solved in the last step.
+    pub(super) work: u64,
+}
+
+impl Solver {
+    pub(super) fn new(base: Base, batch: usize) -> Self {
+        let (frames, stack, keys, ids, rows) = Default::default();
+        Self { base, batch, frames, stack, keys, ids, rows, work: 0 }
+    }
+
+    /// The middle of `node`, a span later. It stops once it has solved more than `most` nodes.
+    ///
+    /// The results that were found before a stop are kept, and so is the node `keep`.
+    pub(super) fn solve(
+        &mut self,
+        store: &mut Store,
+        [node, keep]: [Id; 2],
+        level: u32,
+        span: &Span,
+        most: u64,
+        poll: Poll,
+    ) -> Result<Id, Stop> {
+        (self.stack, self.work) = (vec![keep, node], 0);
+        let outcome = self.run(store, level, span, most, poll);
+        let mut branches = store.branches_mut();
+        for frame in self.frames.drain(..) {
+            for &id in &self.stack[frame.batch.start..frame.nodes.end] {
+                branches.set_result(id, UNKNOWN);
+            }
+        }
+        outcome.map(|()| branches.result(self.stack[1]))
+    }
+
+    fn run(
+        &mut self,
+        store: &mut Store,
+        level: u32,
+        span: &Span,
+        most: u64,
+        poll: Poll,
+    ) -> Result<(), Stop> {
+        self.make_room(store, 0, 1, poll)?;
+        self.descend(store, 1, level, level <= span.full_level, span);
+        let mut polled = 0;
+        while let Some(frame) = self.frames.last_mut() {
+            frame.batch.end = frame.nodes.end.min(frame.batch.start + self.batch);
+            let (level, is_full, count) = (frame.level, frame.is_full, frame.batch.len());
+            let (parts, stage) = (frame.nodes.end, frame.next);
+            if count == 0 {
+                self.stack.truncate(frame.nodes.start);
+                self.frames.pop();
+                continue;
+            }
+            match stage {
+                Stage::First if level == BASE_LEVEL => {
+                    self.make_room(store, count, 0, poll)?;
+                    self.read_batch(store);
+                    let generations = if is_full { (GENERATIONS, 0) } else { span.base };
+                    self.base.advance(store, &self.keys, generations, &mut self.rows);
+                    self.ids.clear();
+                    store.intern_leaves(&self.rows, &mut self.ids);
+                    self.finish_batch(store);
+                }
+                Stage::First if is_full || span.last.bit(u64::from(level) - 3) => {
+                    self.make_room(store, 0, 5 * count, poll)?;
+                    self.push_nine(store);
+                    self.set_next(Stage::Second);
+                    self.descend(store, parts, level - 1, true, span);
+                }
+                Stage::First => {
+                    let leaves = if level == BASE_LEVEL + 1 { 9 * count } else { 0 };
+                    self.make_room(store, leaves, 17 * count, poll)?;
+                    self.find_centres(store, level);
+                    self.push_four(store);
+                    self.set_next(Stage::Join);
+                    self.descend(store, parts, level - 1, level - 1 <= span.full_level, span);
+                }
+                Stage::Second => {
+                    self.make_room(store, 0, 8 * count, poll)?;
+                    self.pop_results(store, parts);
+                    self.push_four(store);
+                    self.set_next(Stage::Join);
+                    self.descend(
+                        store,
+                        parts,
+                        level - 1,
+                        is_full || level - 1 <= span.full_level,
+                        span,
+                    );
+                }
+                Stage::Join => {
+                    self.make_room(store, 0, count, poll)?;
+                    self.pop_results(store, parts);
+                    self.keys.clear();
+                    self.keys.extend(self.ids.as_chunks::<4>().0);
+                    self.ids.clear();
+                    store.intern_branches(&self.keys, &mut self.ids);
+                    self.finish_batch(store);
+                }
+            }
+            if self.work > polled + POLL_WORK {
+                polled = self.work;
+                poll()?;
+                if self.work > most {
+                    return Err(Stop::TooLong);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn make_room(
+        &self,
+        store: &mut Store,
+        leaves: usize,
+        branches: usize,
+        poll: Poll,
+    ) -> Result<(), Stop> {
+        match store.grow(leaves, branches, poll) {
+            Err(Stop::Full) => store.collect(&self.stack, Results::Keep, poll)?,
+            other => return other,
+        }
+        if store.is_crowded() { Err(Stop::Full) } else { store.grow(leaves, branches, poll) }
+    }
+
+    fn frame(&self) -> &Frame {
+        self.frames.last().expect("a frame is being solved")
+    }
+
+    fn set_next(&mut self, stage: Stage) {
+        self.frames.last_mut().expect("a frame is being solved").next = stage;
+    }
+
+    /// Starts a frame for the unsolved ones among the nodes from `first` to the top of the stack.
+    fn descend(&mut self, store: &mut Store, first: usize, level: u32, is_full: bool, span: &Span) {
+        if !is_full {
+            let question =
+                |id| if id == EMPTY { [EMPTY; 4] } else { [id, span.name, QUESTION, QUESTION] };
+            self.keys.clear();
+            self.keys.extend(self.stack.drain(first..).map(question));
+            store.intern_branches(&self.keys, &mut self.stack);
+        }
+        let start = self.stack.len();
+        self.stack.resize(2 * start - first, EMPTY);
+        let (parts, unsolved) = self.stack[first..].split_at_mut(start - first);
+        let (mut branches, mut count) = (store.branches_mut(), 0);
+        for &id in &*parts {
+            // No branch, as the outcome is a toss-up. A pending node is not listed twice.
+            let result = branches.result(id);
+            unsolved[count] = id;
+            count += usize::from(result == UNKNOWN);
+            branches.set_result(id, result.min(PENDING));
+        }
+        self.stack.truncate(start + count);
+        let (nodes, batch) = (start..start + count, start..start);
+        self.frames.push(Frame { level, is_full, nodes, batch, next: Stage::First });
+    }
+
+    /// Sets `keys` to the quarters of each node in the batch.
+    fn read_batch(&mut self, store: &Store) {
+        let (branches, is_full) = (store.branches(), self.frame().is_full);
+        let batch = &self.stack[self.frame().batch.clone()];
+        let node = |id| if is_full { id } else { branches.quarters(id)[0] };
+        self.keys.clear();
+        self.keys.extend(batch.iter().map(|&id| branches.quarters(node(id))));
+    }
+
+    /// Pushes the nine squares of each node in the batch, row by row.
+    fn push_nine(&mut self, store: &mut Store) {
+        self.read_batch(store);
+        let (count, branches) = (self.keys.len(), store.branches());
+        self.keys.as_flattened().iter().for_each(|&id| branches.prefetch(id));
+        self.keys.resize(6 * count, [EMPTY; 4]);
+        let (nodes, between) = self.keys.split_at_mut(count);
+        for (node, between) in nodes.iter().zip(between.as_chunks_mut().0) {
+            let [_, n, _, w, middle, e, _, s, _] = nine(node.map(|id| branches.quarters(id)));
+            *between = [n, w, middle, e, s];
+        }
+        self.ids.clear();
+        store.intern_branches(between, &mut self.ids);
+        for (&[nw, ne, sw, se], &[n, w, middle, e, s]) in nodes.iter().zip(self.ids.as_chunks().0) {
+            self.stack.extend([nw, n, ne, w, middle, e, sw, s, se]);
+        }
+    }
+
+    /// Sets `ids` to the centres of the nine squares of each node in the batch, as they are now.
+    fn find_centres(&mut self, store: &mut Store, level: u32) {
+        self.read_batch(store);
+        let (count, branches) = (self.keys.len(), store.branches());
+        for node in 0..count {
+            self.keys.extend(nine(self.keys[node].map(|id| branches.quarters(id))));
+        }
+        let squares = &mut self.keys[count..];
+        self.ids.clear();
+        if level == BASE_LEVEL + 1 {
+            self.base.advance(store, squares, (0, 0), &mut self.rows);
+            store.intern_leaves(&self.rows, &mut self.ids);
+        } else {
+            squares.iter_mut().for_each(|square| *square = branches.centre(*square));
+            store.intern_branches(squares, &mut self.ids);
+        }
+    }
+
+    /// Pushes the four squares that each nine of `ids` make.
+    fn push_four(&mut self, store: &mut Store) {
+        self.keys.clear();
+        for &[nw, n, ne, w, middle, e, sw, s, se] in self.ids.as_chunks().0 {
+            self.keys.extend([
+                [nw, n, w, middle],
+                [n, ne, middle, e],
+                [w, middle, sw, s],
+                [middle, e, s, se],
+            ]);
+        }
+        store.intern_branches(&self.keys, &mut self.stack);
+    }
+
+    /// Sets `ids` to the results of the nodes from `first` on, which leave the stack.
+    fn pop_results(&mut self, store: &Store, first: usize) {
+        let branches = store.branches();
+        self.ids.clear();
+        self.ids.extend(self.stack.drain(first..).map(|id| branches.result(id)));
+    }
+
+    /// Records `ids` as the results of the batch.
+    fn finish_batch(&mut self, store: &mut Store) {
+        let frame = self.frames.last_mut().expect("a frame is being solved");
+        let mut branches = store.branches_mut();
+        for (&id, &result) in self.stack[frame.batch.clone()].iter().zip(&self.ids) {
+            branches.set_result(id, result);
+        }
+        self.work += frame.batch.len() as u64;
+        (frame.batch.start, frame.next) = (frame.batch.end, Stage::First);
+    }
+}
+
+/// The nine squares of 2×2 among 4×4 grandchildren, row by row.
+#[inline(always)]
+fn nine([nw, ne, sw, se]: [Quarters; 4]) -> [Quarters; 9] {
+    let across = |west: Quarters, east: Quarters| [west[1], east[0], west[3], east[2]];
+    let down = |north: Quarters, south: Quarters| [north[2], north[3], south[0], south[1]];
+    let (n, s) = (across(nw, ne), across(sw, se));
+    [nw, n, ne, down(nw, sw), down(n, s), down(ne, se), sw, s, se]
+}

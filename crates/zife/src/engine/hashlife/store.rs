@@ -1,0 +1,195 @@
+//! Every node, within a memory limit: leaves, branches, and the collection of garbage.
+
+use super::pages::prefetch;
+use super::set::{LEAF, MOST, Set, Shape, place};
+use super::{EMPTY, Id, Poll, Stop};
+use crate::Instructions;
+
+/// The result of a branch that has not been solved.
+pub(super) const UNKNOWN: Id = !0;
+/// The result of a branch that is waiting to be solved.
+pub(super) const PENDING: Id = !1;
+/// In the last two places of a key, it makes the branch a question, not a square.
+pub(super) const QUESTION: Id = !0;
+
+/// The records that a new set has room for.
+const FIRST_CAPACITY: usize = 64;
+
+/// North-west, north-east, south-west, south-east.
+pub(super) type Quarters = [Id; 4];
+
+/// What a collection does with the results of the branches that it keeps.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Results {
+    Keep,
+    Forget,
+}
+
+/// Every node. Ids stay good until a collection that does not reach them.
+pub(super) struct Store {
+    leaves: Set,
+    branches: Set,
+    limit: u64,
+}
+
+impl Store {
+    pub(super) fn new(planes: usize, limit: u64, instructions: Instructions) -> Result<Self, Stop> {
+        let set = |shape| Set::new(shape, FIRST_CAPACITY, instructions.level());
+        Ok(Self { leaves: set(Shape::leaf(planes))?, branches: set(Shape::BRANCH)?, limit })
+    }
+
+    pub(super) fn planes(&self) -> usize {
+        self.leaves.shape().key / 32
+    }
+
+    /// A leaf's 32 rows, in one plane after another. The lowest bit is the leftmost cell.
+    #[inline]
+    pub(super) fn leaf(&self, id: Id) -> &[u32] {
+        let words = self.leaves.shape().record;
+        &self.leaves.records()[place(id) * words..][..words]
+    }
+
+    #[inline]
+    pub(super) fn prefetch_leaf(&self, id: Id) {
+        prefetch(self.leaves.records(), place(id) * self.leaves.shape().record);
+        prefetch(self.leaves.records(), place(id) * self.leaves.shape().record + 16);
+    }
+
+    #[inline]
+    pub(super) fn branches(&self) -> Branches<'_> {
+        Branches(self.branches.records().as_chunks().0)
+    }
+
+    #[inline]
+    pub(super) fn branches_mut(&mut self) -> BranchesMut<'_> {
+        BranchesMut(self.branches.records_mut().as_chunks_mut().0)
+    }
+
+    /// Appends the ids of some leaves, for which there must be room.
+    pub(super) fn intern_leaves(&mut self, rows: &[u32], ids: &mut Vec<Id>) {
+        self.leaves.intern(rows, ids);
+    }
+
+    /// Appends the ids of some branches, for which there must be room.
+    pub(super) fn intern_branches(&mut self, keys: &[Quarters], ids: &mut Vec<Id>) {
+        self.branches.intern(keys.as_flattened(), ids);
+    }
+
+    /// The id of one branch, for which there must be room.
+    pub(super) fn branch(&mut self, key: Quarters) -> Id {
+        let mut ids = Vec::with_capacity(1);
+        self.intern_branches(&[key], &mut ids);
+        ids[0]
+    }
+
+    /// Makes room for more nodes if the limit allows, and frees none.
+    pub(super) fn grow(&mut self, leaves: usize, branches: usize, poll: Poll) -> Result<(), Stop> {
+        grow(&mut self.leaves, leaves, self.limit.saturating_sub(bytes(&self.branches)), poll)?;
+        grow(&mut self.branches, branches, self.limit.saturating_sub(bytes(&self.leaves)), poll)
+    }
+
+    /// Whether a collection has freed too little to be worth its time.
+    pub(super) fn is_crowded(&self) -> bool {
+        [&self.leaves, &self.branches].iter().any(|set| {
+            let can_grow = self.limit > bytes(&self.leaves) + bytes(&self.branches) + bytes(set);
+            set.room() < set.capacity() / 4 && !can_grow
+        })
+    }
+
+    /// Frees every node that `roots` do not lead to.
+    pub(super) fn collect(
+        &mut self,
+        roots: &[Id],
+        results: Results,
+        poll: Poll,
+    ) -> Result<(), Stop> {
+        let (mut leaves, mut branches) = (self.leaves.new_marks(), self.branches.new_marks());
+        let (mut found, mut visits) = (roots.to_vec(), 0u32);
+        let mut nodes = self.branches_mut();
+        while let Some(id) = found.pop() {
+            if id & LEAF != 0 {
+                leaves.insert(id);
+            } else if branches.insert(id) {
+                if results == Results::Forget {
+                    nodes.set_result(id, UNKNOWN);
+                }
+                let [nw, ne, sw, se, result] = nodes.0[id as usize];
+                found.extend(if se == QUESTION {
+                    [nw, EMPTY, EMPTY, EMPTY]
+                } else {
+                    [nw, ne, sw, se]
+                });
+                found.extend((result < PENDING).then_some(result));
+                visits = visits.wrapping_add(1);
+                if visits % (1 << 16) == 0 {
+                    poll()?;
+                }
+            }
+        }
+        // Branches first: if that fails, every leaf that they name is still there.
+        self.branches.retain(branches)?;
+        Ok(self.leaves.retain(leaves)?)
+    }
+}
+
+fn bytes(set: &Set) -> u64 {
+    set.capacity() as u64 * set.shape().bytes() as u64
+}
+
+/// Makes room for `more` records in a set that may take `limit` bytes.
+fn grow(set: &mut Set, more: usize, limit: u64, poll: Poll) -> Result<(), Stop> {
+    if set.room() < more {
+        let most = (limit / set.shape().bytes() as u64).min(MOST as u64) as usize;
+        // Half of what is left stays free for the other set.
+        let spare = most.saturating_sub(set.capacity()) / 2;
+        let added = set.capacity().max(4 * more).min(spare);
+        if set.room() + added < more || added < set.capacity() / 16 {
+            return Err(Stop::Full);
+        }
+        set.grow(set.capacity() + added)?;
+    }
+    set.finish_index(poll)
+}
+
+/// Every branch: its quarters, and its result.
+#[derive(Clone, Copy)]
+pub(super) struct Branches<'a>(&'a [[Id; 5]]);
+
+impl Branches<'_> {
+    #[inline]
+    pub(super) fn quarters(self, id: Id) -> Quarters {
+        let [nw, ne, sw, se, _] = self.0[id as usize];
+        [nw, ne, sw, se]
+    }
+
+    #[inline]
+    pub(super) fn result(self, id: Id) -> Id {
+        self.0[id as usize][4]
+    }
+
+    #[inline]
+    pub(super) fn prefetch(self, id: Id) {
+        prefetch(self.0.as_flattened(), 5 * id as usize);
+    }
+
+    /// The four quarters of quarters that meet in the middle.
+    #[inline]
+    pub(super) fn centre(self, quarters: Quarters) -> Quarters {
+        [0, 1, 2, 3].map(|i| self.quarters(quarters[i])[3 - i])
+    }
+}
+
+/// Every branch, for writing results.
+pub(super) struct BranchesMut<'a>(&'a mut [[Id; 5]]);
+
+impl BranchesMut<'_> {
+    #[inline]
+    pub(super) fn result(&self, id: Id) -> Id {
+        self.0[id as usize][4]
+    }
+
+    #[inline]
+    pub(super) fn set_result(&mut self, id: Id, result: Id) {
+        self.0[id as usize][4] = result;
+    }
+}
