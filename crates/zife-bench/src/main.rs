@@ -5,6 +5,8 @@
 
 mod bounded;
 mod gate_limit;
+mod peers;
+mod plane;
 mod table;
 mod timing;
 
@@ -18,6 +20,8 @@ const SECTIONS: &[(&str, Section)] = &[
     ("zigzag", bounded::zigzag),
     ("rules", bounded::rules),
     ("orders", bounded::orders),
+    ("chaos", plane::chaos),
+    ("plane-use", plane::uses),
 ];
 
 fn main() -> Result<()> {
