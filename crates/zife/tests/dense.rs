@@ -54,6 +54,7 @@ fn deep_passes_and_threads_equal_single_steps() {
         let rule = random.pick(&["B3/S23", "B1357/S02468", "B2/S345/C4"]).parse().unwrap();
         let width = random.pick(&[5, 300, 2047, 2048, 3001, 40_000]);
         let height = random.number(5_000_000..=9_000_000) / width;
+        let height = random.pick(&[height, height.next_power_of_two()]);
         let (grid, sweep) = (random.grid_of_size(&Surface::PLAIN, width, height), random.sweep());
         let sweeps = width > 5 && Rule::states(&rule) == 2 && random.chance(0.5);
         let order = if sweeps { sweep } else { Order::Sync };

@@ -7,12 +7,9 @@ use rayon::prelude::*;
 
 use super::board::{Band, Folded};
 use super::layout::Layout;
-use super::step_kernel::{Direction, StepKernel};
+use super::step_kernel::{Direction, LineSeam, StepKernel};
 use crate::engine::threads;
 use crate::kernel::Spills;
-
-/// The seams at the grid's edges, which on a box are walls.
-const EDGES: [usize; 2] = [1, 2];
 
 pub(super) struct Passes {
     kernel: StepKernel,
@@ -85,13 +82,13 @@ impl Passes {
     fn fill_ghost_lines(&mut self, board: &mut Folded, depth: isize) {
         let planes = board.layout.planes;
         for distance in 0..depth {
-            for (index, seam) in self.kernel.across.iter().enumerate() {
+            for line_seam @ LineSeam { seam, .. } in &self.kernel.line_seams {
                 let farther = if seam.to < 0 { -distance } else { distance };
                 let (from, to) = (seam.from.unwrap_or(0) + farther, seam.to + farther);
                 let [to, from] =
                     two_lines(board, [to, from].map(|line| (board.band_of(line), line)));
                 self.kernel
-                    .line_seam(index)
+                    .across(line_seam)
                     .run([(to, planes), (from, planes)], &mut self.spills[0]);
             }
         }
@@ -134,8 +131,6 @@ fn pass(
     let (routine, slide, depth) = (kernel.pair(direction), kernel.slide(direction), depth as isize);
     let (top, bottom) = (band.lines.start as isize, band.lines.end as isize);
     let (line_zero, stride) = (band.origin as isize - layout.offset(top, 0), layout.offset(1, 0));
-    let has_walls = kernel.across[EDGES[0]].from.is_none();
-    let walls = EDGES.map(|seam| (seam, kernel.across[seam].to));
     let words = &mut band.words[..];
     for front in 0..(bottom - top) / 2 + depth - 1 {
         for step in 0..depth.min(front + 1) {
@@ -147,10 +142,10 @@ fn pass(
             };
             let origin = line_zero + step * slide;
             routine.run([(words, (origin + line * stride) as usize)], spills);
-            for (seam, wall) in walls {
-                if has_walls && (line..line + 2).contains(&wall) {
-                    let start = (origin + slide + wall * stride) as usize;
-                    kernel.line_seam(seam).run([(words, start)], spills);
+            for wall in &kernel.walls {
+                if (line..line + 2).contains(&wall.seam.to) {
+                    let start = (origin + slide + wall.seam.to * stride) as usize;
+                    kernel.across(wall).run([(words, start)], spills);
                 }
             }
         }

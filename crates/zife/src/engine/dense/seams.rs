@@ -91,9 +91,15 @@ pub(super) fn along(layout: &Layout, wraps: bool) -> Vec<Seam> {
     [Some(before), wraps.then_some(first), Some(last), Some(after)].into_iter().flatten().collect()
 }
 
-/// The seams between the first and last lines. The middle two are those at the grid's edges.
+/// The seams between the first and last lines.
 pub(super) fn across(layout: &Layout, wraps: bool) -> [Seam; 4] {
     seams(&layout.across, wraps, |across| layout.mask(0..layout.along.segments, across))
+}
+
+/// On a box, the seams that clear the lines just outside it and touch nothing else.
+pub(super) fn walls(across: &[Seam]) -> Vec<Seam> {
+    let clears = across.iter().filter(|seam| seam.from.is_none());
+    clears.map(|&seam| Seam { keeps: true, ..seam }).collect()
 }
 
 /// Fills the ghosts of the line that starts at offset `line`.

@@ -48,16 +48,22 @@ impl Direction {
     }
 }
 
+pub(super) struct LineSeam {
+    pub(super) seam: Seam,
+    routine: OnceLock<Routine>,
+}
+
 /// Each routine is compiled when it is first used.
 pub(super) struct StepKernel {
     layout: Layout,
     logic: Logic,
     takers: Takers,
     along: Vec<Seam>,
-    pub(super) across: [Seam; 4],
+    across: [Seam; 4],
     generations: [OnceLock<Routine>; 2],
     pairs: [OnceLock<Routine>; 2],
-    line_seams: [OnceLock<Routine>; 4],
+    pub(super) line_seams: Vec<LineSeam>,
+    pub(super) walls: Vec<LineSeam>,
     ends: OnceLock<Routine>,
 }
 
@@ -65,9 +71,12 @@ impl StepKernel {
     /// In `logic`, rows are positions and columns are lines.
     pub(super) fn new(layout: &Layout, logic: Logic, takers: Takers, wraps: bool) -> Self {
         let (along, across) = (seams::along(layout, wraps), seams::across(layout, wraps));
-        let (generations, pairs, line_seams, ends) = Default::default();
+        let (generations, pairs, ends) = Default::default();
+        let [line_seams, walls] = [across.to_vec(), seams::walls(&across)].map(|seams| {
+            seams.into_iter().map(|seam| LineSeam { seam, routine: OnceLock::new() }).collect()
+        });
         let layout = layout.clone();
-        Self { layout, logic, takers, along, across, generations, pairs, line_seams, ends }
+        Self { layout, logic, takers, along, across, generations, pairs, line_seams, walls, ends }
     }
 
     /// The vectors that cells move by in one step.
@@ -99,12 +108,10 @@ impl StepKernel {
         })
     }
 
-    /// Applies one of the seams across to the line in the first stream, from that in the second.
-    pub(super) fn line_seam(&self, seam: usize) -> &Routine {
-        self.compiled(&self.line_seams[seam], |writer| {
-            seams::fill_lines(writer, &self.layout, &self.across[seam..=seam], |_| {
-                [(1, 0), (0, 0)]
-            });
+    /// Applies a seam to the line in the first stream, from the line in the second.
+    pub(super) fn across<'a>(&self, LineSeam { seam, routine }: &'a LineSeam) -> &'a Routine {
+        self.compiled(routine, |writer| {
+            seams::fill_lines(writer, &self.layout, &[*seam], |_| [(1, 0), (0, 0)]);
         })
     }
 
