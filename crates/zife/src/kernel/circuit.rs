@@ -5,9 +5,11 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use hashbrown::HashMap;
 
 use super::Instructions;
+use super::adders::{Around, Place, add_up, row_sums, shared_first};
 use super::code::Block;
 use super::gate::{Gates, Wire};
-use super::search::{Tail, search};
+use super::life;
+use super::search::{Splits, Tail, search};
 use super::truth::Truth;
 
 /// Trials of a gate: under a millisecond for a tail on counts, and a few for one on cells.
@@ -15,16 +17,6 @@ const COUNTS_EFFORT: usize = 200_000;
 const CELLS_EFFORT: usize = 1_500_000;
 /// The most circuits to remember.
 const REMEMBERED: usize = 1024;
-
-/// Which cells are alive, row by row from the north-west.
-pub(crate) type Around = [[Wire; 3]; 3];
-
-/// Where a cell lies among those of one block. Cells share work in pairs, the even one first.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Place {
-    pub(crate) row: usize,
-    pub(crate) column: usize,
-}
 
 /// Functions of a 3×3 neighbourhood. It is cheapest for rows one below another.
 #[derive(Debug)]
@@ -36,6 +28,8 @@ pub(crate) struct Circuit {
 /// The signals that a tail may read.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Front {
+    /// The outcome under Life, whose circuit took a far longer search than there is time for.
+    Life,
     /// The cell and a count of all nine.
     Nine,
     /// The cell and a count of its neighbours, less the northern one.
@@ -73,9 +67,10 @@ impl Circuit {
             let wires = front.signals(&mut block, around, Place::default());
             let nodes = Truth::of_nodes(&block);
             let signals: Vec<_> = wires.iter().map(|&wire| Truth::of_wire(&nodes, wire)).collect();
-            Some(Self { front, tail: search(&signals, targets, gates, effort)? })
+            let splits = if front == Front::Cells { Splits::InOrder } else { Splits::Simplest };
+            Some(Self { front, tail: search(&signals, targets, gates, splits, effort)? })
         };
-        let counts = [Front::Seven, Front::Six, Front::Nine];
+        let counts = [Front::Life, Front::Seven, Front::Six, Front::Nine];
         let circuit = counts.into_iter().find_map(|front| attempt(front, COUNTS_EFFORT));
         let circuit = circuit.unwrap_or_else(|| {
             let cells =
@@ -86,7 +81,7 @@ impl Circuit {
         circuit
     }
 
-    /// About how many gates a cell takes.
+    /// About how many gates a cell takes, counting the adders as three-input ones.
     pub(crate) fn gates(&self) -> usize {
         self.tail.gates.len() + if self.front == Front::Cells { 0 } else { 8 }
     }
@@ -118,9 +113,9 @@ impl Front {
     fn signals(self, block: &mut Block, around: Around, place: Place) -> Vec<Wire> {
         let [[nw, n, ne], [w, cell, e], [sw, s, se]] = around;
         match self {
+            Self::Life => vec![life::lives(block, around, place)],
             Self::Nine => {
-                let sums = around.map(|row| block.full_adder(shared_first(row, place.column)));
-                let sums = shared_first(sums, place.row);
+                let sums = row_sums(block, around, place);
                 let [ones, carry] = block.full_adder(sums.map(|[ones, _]| ones));
                 let [twos, fours] = block.full_adder(sums.map(|[_, twos]| twos));
                 vec![cell, ones, carry, twos, fours]
@@ -140,75 +135,38 @@ impl Front {
     }
 }
 
-/// Three in a line, the two that the other cell of the pair also sees coming first.
-fn shared_first<T>([before, middle, after]: [T; 3], place: usize) -> [T; 3] {
-    if place.is_multiple_of(2) { [middle, after, before] } else { [before, middle, after] }
-}
-
-/// The ones, twos and fours of seven bits.
-fn add_up(block: &mut Block, triples: [[Wire; 3]; 2], last: Wire) -> [Wire; 3] {
-    let [one, other] = triples.map(|triple| block.full_adder(triple));
-    let [ones, carry] = block.full_adder([one[0], other[0], last]);
-    let [twos, fours] = block.full_adder([one[1], other[1], carry]);
-    [ones, twos, fours]
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::splitmix::splitmix;
 
+    const BOTH: [Gates; 2] = [Gates::TwoInput, Gates::ThreeInput];
+
     #[test]
-    fn probe() {
-        for gates in [Gates::TwoInput, Gates::ThreeInput] {
-            let go = |name: &str, truths: Vec<Truth>| {
-                let start = std::time::Instant::now();
-                let sizes: Vec<_> = truths
-                    .iter()
-                    .map(|&truth| Circuit::find(&[truth], gates))
-                    .map(|c| (c.tail.gates.len(), c.front as u8))
-                    .collect();
-                println!(
-                    "{gates:?} {name} {:?} {} {sizes:?}",
-                    start.elapsed() / truths.len() as u32,
-                    sizes.iter().map(|s| s.0).sum::<usize>()
-                );
-            };
-            let counts = |b: u64, s: u64| {
-                Truth::from_fn(|i| {
-                    (if i & 16 == 0 { b } else { s }) >> (i & !16).count_ones() & 1 == 1
-                })
-            };
-            go(
-                "known",
-                vec![
-                    counts(8, 12),
-                    counts(8 + 64, 12),
-                    counts(8 + 64 + 128 + 256, 8 + 16 + 64 + 128 + 256),
-                    counts(4, 0),
-                    counts(8, 508),
-                ],
-            );
-            go("counts", (0..20).map(|i| counts(splitmix(1, i), splitmix(2, i))).collect());
-            go("map", (0..4).map(|s| Truth::from_fn(|i| splitmix(s, i as u64) & 1 == 1)).collect());
-            let canon = |i: usize| {
-                let p =
-                    |i: usize, m: [usize; 9]| (0..9).map(|b| (i >> m[b] & 1) << b).sum::<usize>();
-                let mut best = i;
-                let mut j = i;
-                for _ in 0..4 {
-                    j = p(j, [2, 5, 8, 1, 4, 7, 0, 3, 6]);
-                    best = best.min(j).min(p(j, [2, 1, 0, 5, 4, 3, 8, 7, 6]));
+    fn life_gets_its_own_circuit() {
+        let life =
+            Truth::from_fn(|index| index.count_ones() == 3 || (index & !16).count_ones() == 3);
+        for gates in BOTH {
+            let circuit = Circuit::find(&[life], gates);
+            assert_eq!((circuit.front, circuit.tail.gates.len()), (Front::Life, 0));
+        }
+    }
+
+    #[test]
+    fn circuits_equal_their_rules_and_are_small() {
+        for (gates, most_for_counts, most_for_any) in [(BOTH[0], 22, 180), (BOTH[1], 16, 100)] {
+            for seed in 0..6 {
+                let drawn = |case: usize| splitmix(seed, case as u64) & 1 == 1;
+                let counts =
+                    Truth::from_fn(|index| drawn(index.count_ones() as usize + (index & 16)));
+                for (rule, most) in
+                    [(counts, most_for_counts), (Truth::from_fn(drawn), most_for_any)]
+                {
+                    let circuit = Circuit::find(&[rule], gates);
+                    assert_eq!(circuit.truths(gates), [rule]);
+                    assert!(circuit.gates() <= most, "{} gates", circuit.gates());
                 }
-                best as u64
-            };
-            go("iso", (0..4).map(|s| Truth::from_fn(|i| splitmix(s, canon(i)) & 1 == 1)).collect());
-            go(
-                "near",
-                (0..8)
-                    .map(|s| counts(8, 12) ^ Truth::from_fn(|i| splitmix(s, canon(i)) % 25 == 1))
-                    .collect(),
-            );
+            }
         }
     }
 }

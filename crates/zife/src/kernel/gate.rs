@@ -34,6 +34,11 @@ impl Wire {
         self.0 & 1 == 1
     }
 
+    /// What this wire becomes when each node is replaced by one of `wires`.
+    pub(crate) fn among(self, wires: &[Self]) -> Self {
+        wires[self.node()].inverted_if(self.is_inverted())
+    }
+
     pub(crate) fn inverted_if(self, invert: bool) -> Self {
         Self(self.0 ^ u32::from(invert))
     }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::circuit::{Circuit, Place};
+use super::adders::Place;
+use super::circuit::Circuit;
 use super::code::Block;
 use super::gate::{Gates, Wire};
 use super::truth::Truth;

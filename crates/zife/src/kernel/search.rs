@@ -13,7 +13,16 @@ use crate::splitmix::splitmix;
 /// Past this many rows, a new gate fits only by structure, so only the given signals are tried.
 const LUCKY_ROWS: u32 = 40;
 /// Recent signals are likelier to be in registers, and trying all would take cubic time.
-const RECENT_SIGNALS: usize = 28;
+const RECENT_SIGNALS: usize = 44;
+
+/// How a search splits many rows.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Splits {
+    /// By whichever signal simplifies most, which finds a table's structure.
+    Simplest,
+    /// Mostly by the first signals, so that in a table with no structure the parts share gates.
+    InOrder,
+}
 
 /// Gates over some signals. Node 0 is zero, the signals follow, and then the gates.
 #[derive(Clone, Debug)]
@@ -26,11 +35,10 @@ impl Tail {
     /// Adds the gates to a block, and returns the outputs.
     pub(super) fn apply(&self, block: &mut Block, signals: &[Wire]) -> Vec<Wire> {
         let mut wires = [&[Wire::ZERO], signals].concat();
-        let find = |wires: &[Wire], wire: Wire| wires[wire.node()].inverted_if(wire.is_inverted());
         for &(table, inputs) in &self.gates {
-            wires.push(block.table_gate(table, inputs.map(|input| find(&wires, input))));
+            wires.push(block.table_gate(table, inputs.map(|input| input.among(&wires))));
         }
-        self.outputs.iter().map(|&output| find(&wires, output)).collect()
+        self.outputs.iter().map(|&output| output.among(&wires)).collect()
     }
 }
 
@@ -39,11 +47,13 @@ pub(super) fn search(
     signals: &[Truth],
     targets: &[Truth],
     gates: Gates,
+    splits: Splits,
     effort: usize,
 ) -> Option<Tail> {
     let rows = distinct_rows(signals, targets)?;
     let (given, nodes) = (signals.len() + 1, [&[Truth::ZERO], signals].concat());
-    let mut search = Search { kind: gates, given, nodes, gates: Vec::new(), draws: 0, work: 0 };
+    let mut search =
+        Search { kind: gates, splits, given, nodes, gates: Vec::new(), draws: 0, work: 0 };
     let mut best: Option<Tail> = None;
     while search.work < effort && best.as_ref().is_none_or(|best| best.gates.len() > 1) {
         search.nodes.truncate(given);
@@ -58,20 +68,21 @@ pub(super) fn search(
 
 /// One row for each combination of the signals, if that always decides the targets.
 fn distinct_rows(signals: &[Truth], targets: &[Truth]) -> Option<Truth> {
-    let bits = |tables: &[Truth], row| {
-        tables.iter().fold(0, |bits, table| 2 * bits + u64::from(table.holds(row)))
-    };
-    let (mut outcomes, mut decided) = (hashbrown::HashMap::new(), true);
-    let rows = Truth::from_fn(|row| {
-        let earlier = outcomes.insert(bits(signals, row), bits(targets, row));
-        decided &= earlier.is_none_or(|earlier| earlier == bits(targets, row));
-        earlier.is_none()
-    });
-    decided.then_some(rows)
+    let mut classes = vec![!Truth::ZERO];
+    for &signal in signals {
+        let halves = classes.iter().flat_map(|&rows| [rows & signal, rows & !signal]);
+        classes = halves.filter(|&rows| rows != Truth::ZERO).collect();
+    }
+    let decides =
+        |rows: Truth| targets.iter().all(|&target| [Truth::ZERO, rows].contains(&(rows & target)));
+    classes
+        .into_iter()
+        .try_fold(Truth::ZERO, |kept, rows| decides(rows).then(|| kept ^ rows.first()))
 }
 
 struct Search {
     kind: Gates,
+    splits: Splits,
     /// The number of nodes before the first gate.
     given: usize,
     nodes: Vec<Truth>,
@@ -178,6 +189,7 @@ impl Search {
         };
         let (all, ones) = (rows.count(), (rows & target).count());
         let noise = 8.0 * self.random();
+        let order = if self.splits == Splits::InOrder && all > 16 { 4.0 } else { 0.0 };
         let mut best = (f32::INFINITY, Wire::ZERO);
         for node in 1..self.nodes.len() {
             let side = rows & self.nodes[node];
@@ -185,7 +197,8 @@ impl Search {
             if (1..all).contains(&high_all) {
                 let low = difficulty(ones - high_ones, all - high_all);
                 let high = difficulty(high_ones, high_all);
-                let score = low + high + noise * self.random();
+                let score =
+                    low + high + noise * self.random() + order * node.min(self.given) as f32;
                 if score < best.0 {
                     best = (score, Wire::new(node).inverted_if(high < low));
                 }

@@ -35,6 +35,21 @@ impl Truth {
         })
     }
 
+    /// Just the first neighbourhood for which it holds.
+    pub(super) fn first(self) -> Self {
+        let first = self.0.iter().position(|&word| word != 0);
+        let lowest_bit = |word: usize| self.0[word] & self.0[word].wrapping_neg();
+        Self(from_fn(|word| if Some(word) == first { lowest_bit(word) } else { 0 }))
+    }
+
+    /// One bit of the index.
+    fn cell(bit: usize) -> Self {
+        let in_word = |bit: usize| !(u64::MAX / ((1 << (1 << bit)) + 1));
+        Self(from_fn(|word| {
+            if bit < 6 { in_word(bit) } else { (word as u64 >> (bit - 6) & 1).wrapping_neg() }
+        }))
+    }
+
     pub(super) fn through_gate(table: u8, inputs: [Self; 3]) -> Self {
         Self(from_fn(|word| gate::evaluate(table, inputs.map(|input| input.0[word]))))
     }
@@ -49,7 +64,7 @@ impl Truth {
         let mut tables: Vec<Self> = Vec::new();
         for node in &block.nodes {
             tables.push(match *node {
-                Node::Load(address) => Self::from_fn(|index| index >> address.offset & 1 == 1),
+                Node::Load(address) => Self::cell(address.offset as usize),
                 Node::Ternary(table, inputs) => {
                     Self::through_gate(table, inputs.map(|i| tables[i]))
                 }
