@@ -5,6 +5,7 @@ pub(crate) mod choice;
 mod dense;
 pub(crate) mod general;
 pub(crate) mod hashlife;
+mod pages;
 mod progress;
 mod ranged;
 pub(crate) mod threads;

@@ -13,7 +13,6 @@
 mod base;
 mod convert;
 mod pace;
-mod pages;
 mod root;
 mod set;
 mod solve;

@@ -9,8 +9,8 @@ use std::io;
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x16};
 
-use super::pages::{Pages, prefetch};
 use super::{EMPTY, Id, Poll, Stop};
+use crate::engine::pages::{Pages, prefetch};
 
 /// The bit of an id that tells a leaf from a branch. The rest is its place in its set.
 pub(super) const LEAF: Id = 1 << 31;

@@ -1,9 +1,9 @@
 //! Every node, within a memory limit: leaves, branches, and the collection of garbage.
 
-use super::pages::prefetch;
 use super::set::{LEAF, MOST, Set, Shape, place};
 use super::{EMPTY, Id, Poll, Stop};
 use crate::Instructions;
+use crate::engine::pages::prefetch;
 
 /// The result of a branch that has not been solved.
 pub(super) const UNKNOWN: Id = !0;

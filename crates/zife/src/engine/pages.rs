@@ -9,10 +9,10 @@ use memmap2::MmapMut;
 const HUGE: usize = 1 << 21;
 
 /// Zeroed words that start on a page, and cost nothing until they are touched.
-pub(super) struct Pages(MmapMut);
+pub(crate) struct Pages(MmapMut);
 
 impl Pages {
-    pub(super) fn zeroed(words: usize) -> io::Result<Self> {
+    pub(crate) fn zeroed(words: usize) -> io::Result<Self> {
         let pages = Self(MmapMut::map_anon(bytes(words))?);
         pages.advise();
         Ok(pages)
@@ -21,7 +21,7 @@ impl Pages {
     /// Makes room for at least this many words, without copying any.
     #[cfg(target_os = "linux")]
     #[allow(unsafe_code)]
-    pub(super) fn grow(&mut self, words: usize) -> io::Result<()> {
+    pub(crate) fn grow(&mut self, words: usize) -> io::Result<()> {
         let anywhere = memmap2::RemapOptions::new().may_move(true);
         // SAFETY: the map has no file whose end it could pass, and nothing borrows from it.
         unsafe { self.0.remap(bytes(words), anywhere)? };
@@ -31,7 +31,7 @@ impl Pages {
 
     /// Makes room for at least this many words.
     #[cfg(not(target_os = "linux"))]
-    pub(super) fn grow(&mut self, words: usize) -> io::Result<()> {
+    pub(crate) fn grow(&mut self, words: usize) -> io::Result<()> {
         let mut larger = Self::zeroed(words)?;
         larger[..self.len()].copy_from_slice(self);
         *self = larger;
@@ -71,7 +71,7 @@ impl DerefMut for Pages {
 /// Starts to fetch the cache line of a word, which need not exist.
 #[inline(always)]
 #[allow(unsafe_code, unused_variables)]
-pub(super) fn prefetch(words: &[u32], index: usize) {
+pub(crate) fn prefetch(words: &[u32], index: usize) {
     let address = words.as_ptr().wrapping_add(index);
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch never faults and changes nothing, and every x86-64 processor has it.
