@@ -5,6 +5,7 @@ pub mod grid;
 pub mod in_place;
 pub mod order;
 pub mod pattern;
+pub mod render;
 pub mod rule;
 
 mod engine;

@@ -157,7 +157,7 @@ impl Blocks {
 }
 
 /// Which cells of a block are not in state 0.
-fn occupied(words: &[u64]) -> [u64; 64] {
+pub(crate) fn occupied(words: &[u64]) -> [u64; 64] {
     let mut rows = [0; 64];
     for plane in words.chunks_exact(64) {
         rows.iter_mut().zip(plane).for_each(|(row, word)| *row |= word);

@@ -11,24 +11,26 @@ pub(super) const SMALL_LEVEL: u32 = 61;
 
 /// A node and its top left cell.
 #[derive(Clone, Copy)]
-struct Placed {
-    id: NodeId,
-    x: i64,
-    y: i64,
+pub(crate) struct Placed {
+    pub(crate) id: NodeId,
+    pub(crate) x: i64,
+    pub(crate) y: i64,
 }
 
 impl Tree {
     /// Fills `window`, whose top left is at cell (`left`, `top`).
     pub(super) fn paint(&self, window: &mut Bitmap, left: &BigInt, top: &BigInt) {
-        for node in self.small_nodes(left, top) {
+        for node in self.small_nodes(left, top, 0) {
             self.paint_node(window, node);
         }
     }
 
     /// The nodes that meet the square of side 2^[`SMALL_LEVEL`] at (`left`, `top`) and are no
     /// larger than it, placed from its top left, in row order.
-    fn small_nodes(&self, left: &BigInt, top: &BigInt) -> Vec<Placed> {
-        let mut level = self.level(self.root());
+    ///
+    /// Lengths are in units of 2^`unit` cells.
+    pub(crate) fn small_nodes(&self, left: &BigInt, top: &BigInt, unit: u32) -> Vec<Placed> {
+        let mut level = self.level(self.root()).saturating_sub(unit);
         let mut nodes = vec![(self.root(), -left, -top)];
         loop {
             let reach = -(BigInt::from(1) << level) + 1..BigInt::from(1) << SMALL_LEVEL;
@@ -102,7 +104,7 @@ impl Tree {
         top: &BigInt,
         visit: &mut impl FnMut(i64, i64, &[u64]) -> Result<(), E>,
     ) -> Result<(), E> {
-        let nodes = self.small_nodes(left, top);
+        let nodes = self.small_nodes(left, top, 0);
         let mut words = vec![0; 64 * self.planes()];
         let mut rows = nodes.chunk_by(|one, other| one.y == other.y);
         rows.try_for_each(|row| self.visit_row(row, &mut words, visit))

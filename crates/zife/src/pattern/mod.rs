@@ -20,7 +20,8 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 pub use bitmap::{Bitmap, Raster, Rect};
-pub(crate) use blocks::Blocks;
+pub(crate) use blocks::{Blocks, occupied};
+pub(crate) use expand::Placed;
 pub(crate) use intern::Interner;
 pub use soup::{Soup, SoupError};
 pub(crate) use tree::Tree;

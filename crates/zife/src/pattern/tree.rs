@@ -146,6 +146,12 @@ impl Tree {
         self.fold(|_| 1, branch)[self.root as usize]
     }
 
+    /// The share of each node's cells that are not in state 0, by id. Only [`EMPTY`] has 0.
+    pub(crate) fn densities(&self) -> Vec<f32> {
+        let leaf = |id| self.occupied(id).count_ones() as f32 / 64.0;
+        self.fold(leaf, |_, [nw, ne, sw, se]| ((nw + ne + sw + se) / 4.0).max(1e-30))
+    }
+
     pub(super) fn population(&self) -> BigUint {
         let leaf = |id| u64::from(self.occupied(id).count_ones());
         let small = self.fold(leaf, |_, counts| saturating_sum(counts));
