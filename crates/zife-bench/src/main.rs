@@ -4,6 +4,8 @@
 //! or one, or just its rows that contain some text.
 
 mod bounded;
+mod command;
+mod files;
 mod gate_limit;
 mod peers;
 mod plane;
@@ -18,6 +20,8 @@ type Section = fn(&Table) -> Result<()>;
 const SECTIONS: &[(&str, Section)] = &[
     ("life", bounded::life),
     ("zigzag", bounded::zigzag),
+    ("command", command::whole_process),
+    ("files", files::files),
     ("rules", bounded::rules),
     ("orders", bounded::orders),
     ("chaos", plane::chaos),

@@ -12,7 +12,7 @@ use super::canvas::{Canvas, Fence};
 use super::draft::{Draft, Placement};
 use super::settle::{Unsettled, settle};
 use super::text::after;
-use super::{Document, Overrides, ReadError, apgcode, detect, names};
+use super::{Document, Format, Overrides, ReadError, apgcode, detect, names, npy};
 use crate::Pattern;
 use crate::pattern::{Bitmap, Raster, Soup};
 
@@ -41,14 +41,15 @@ impl Document {
     pub fn built_in(name: &str, overrides: &Overrides) -> Result<Self, ReadError> {
         if after(name, "soup:").is_some() {
             let soup: Soup = name.parse().map_err(|error| ReadError::invalid(name, error))?;
-            from_raster(name, Soup { seed: overrides.seed.unwrap_or(soup.seed), ..soup }, overrides)
+            let seed = overrides.seed.unwrap_or(soup.seed);
+            from_raster(name, Soup { seed, ..soup }, Format::Rle, overrides)
         } else if let Some(rest) = after(name, "census:") {
             let parts = rest.rsplit_once(':').and_then(|(seed, at)| Some((seed, at.parse().ok()?)));
             let form = || ReadError::invalid(name, "a census soup is written census:SEED:INDEX");
             let (seed, index) = parts.ok_or_else(form)?;
             let mut cells = Bitmap::new(16, 16, 1);
             cells.plane_mut(0).copy_from_slice(&census_soup(seed, index).map(u64::from));
-            from_raster(name, cells, overrides)
+            from_raster(name, cells, Format::Rle, overrides)
         } else if let Some(text) = names::text_of(name) {
             from_text(name, &text, overrides)
         } else if apgcode::strips_of(name).is_some() && !name.contains('.') {
@@ -104,6 +105,10 @@ fn from_stream(
         let limit = memory.min(MIN_ALLOWANCE.max(100 * packed));
         bytes = Bytes::read(name, MultiGzDecoder::new(&bytes[..]), limit.min(8 * packed), limit)?;
     }
+    if let Some(array) = bytes.strip_prefix(npy::MAGIC) {
+        let cells = npy::read(array).map_err(|message| ReadError::invalid(name, message))?;
+        return from_raster(name, cells, Format::Matrix, overrides);
+    }
     from_text(name, &encoding_rs::UTF_8.decode(&bytes).0, overrides)
 }
 
@@ -124,11 +129,12 @@ fn from_text(name: &str, text: &str, overrides: &Overrides) -> Result<Document, 
 fn from_raster(
     name: &str,
     raster: impl Raster + 'static,
+    format: Format,
     overrides: &Overrides,
 ) -> Result<Document, ReadError> {
     let (width, height) = raster.size();
     let placement = Placement::Centred(width as u64, height as u64);
-    let draft = Draft { pattern: Pattern::from_raster(raster), placement, ..Draft::default() };
+    let draft = Draft { pattern: Pattern::from_raster(raster), placement, ..Draft::new(format) };
     settle(draft, overrides).map_err(|unsettled| match unsettled {
         Unsettled::Fault(fault) => ReadError::invalid(name, fault.message),
         Unsettled::Misfit(_, message) => ReadError::invalid(name, message),

@@ -34,6 +34,7 @@ mod life105;
 mod life106;
 mod macrocell;
 mod matrix;
+mod npy;
 mod plaintext;
 mod rle;
 mod settle;

@@ -27,6 +27,21 @@ pub(crate) fn or_word_at(row: &mut [u64], x: i64, cells: u64) {
     }
 }
 
+/// As [`or_word_at`], for words that follow one another.
+#[inline(always)]
+pub(crate) fn or_words_at(row: &mut [u64], x: i64, words: impl Iterator<Item = u64>) {
+    let (mut column, mut carried) = ((x >> 6) as usize, 0);
+    for cells in words {
+        if let Some(word) = row.get_mut(column) {
+            *word |= cells << (x & 63) | carried;
+        }
+        (column, carried) = (column.wrapping_add(1), cells >> 1 >> (63 - (x & 63)));
+    }
+    if let Some(word) = row.get_mut(column) {
+        *word |= carried;
+    }
+}
+
 /// The number of set bits.
 pub(crate) fn count_ones(words: impl Iterator<Item = u64>) -> u64 {
     dispatch!(Level::new(), _ => {

@@ -175,8 +175,16 @@ pub(super) fn write(f: &mut fmt::Formatter, table: &Table, states: u16) -> fmt::
 
 /// The shortest list for a dead or a live cell, if counts and letters can express it.
 fn list(table: &Table, centre: usize, neighbours: usize) -> Option<String> {
+    let mut outcomes = [[false; 2]; 9];
+    for cells in (0..512usize).filter(|cells| cells & !neighbours == 0) {
+        outcomes[cells.count_ones() as usize][usize::from(table.lives(cells | centre))] = true;
+    }
     let mut list = String::new();
-    for count in 0..=neighbours.count_ones() {
+    for (count, [some_die, _]) in (0..).zip(outcomes).filter(|(_, [_, some_live])| *some_live) {
+        list += &count.to_string();
+        if !some_die {
+            continue;
+        }
         let letters_that = |lives| {
             let cases = (0..512usize).filter(|&cells| {
                 cells & !neighbours == 0
@@ -186,13 +194,7 @@ fn list(table: &Table, centre: usize, neighbours: usize) -> Option<String> {
             cases.map(hensel::letter).collect::<BTreeSet<_>>()
         };
         let (live, dead) = (letters_that(true), letters_that(false));
-        if live.is_empty() {
-            continue;
-        }
-        list += &count.to_string();
-        if dead.is_empty() {
-            continue;
-        } else if neighbours != Table::MOORE || !live.is_disjoint(&dead) {
+        if neighbours != Table::MOORE || !live.is_disjoint(&dead) {
             return None;
         } else if dead.len() + 1 < live.len() {
             list.push('-');

@@ -130,3 +130,22 @@ fn a_census_soup_is_the_hash_of_its_seed_and_index() {
     let soup = Document::built_in("census:abc:0", &Overrides::default()).unwrap();
     assert_eq!(soup.pattern.window(0, 0, 16, 16).row(0, 0), [0x56ab]);
 }
+
+#[test]
+fn arrays_that_numpy_saved() {
+    let read = |kind: &str, fortran: &str, data: Vec<u8>| {
+        let header =
+            format!("{{'descr': '{kind}', 'fortran_order': {fortran}, 'shape': (2, 3), }}\n");
+        let bytes =
+            [b"\x93NUMPY\x01\0", &[header.len() as u8, 0][..], header.as_bytes(), &data].concat();
+        Document::read("array", &bytes[..], &Overrides::default()).map(|array| picture(&array))
+    };
+    let cells = [1u8, 1, 0, 0, 0, 1];
+    let floats = cells.iter().flat_map(|&cell| f64::from(cell).to_le_bytes()).collect();
+    let big_endian = cells.iter().flat_map(|&cell| [0, cell]).collect();
+    assert_eq!(read("|b1", "False", cells.into()).unwrap(), "110/001");
+    assert_eq!(read("<f8", "False", floats).unwrap(), "110/001");
+    assert_eq!(read(">i2", "True", big_endian).unwrap(), "100/101");
+    assert!(read("|u1", "False", cells[1..].into()).is_err());
+    assert!(read("|i1", "False", vec![255; 6]).is_err());
+}

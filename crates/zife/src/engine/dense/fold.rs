@@ -14,6 +14,9 @@ use crate::pattern::{Bitmap, Rect, bits};
 /// The bytes of rows to hold at once.
 const STRIP_BYTES: usize = 1 << 18;
 
+/// The squares that are unfolded together: they fill a cache line of each row.
+const SQUARES: usize = 8;
+
 /// Fills some planes of a band. `rows` gives whole rows of the grid, with as many planes or fewer.
 pub(super) fn fold(
     layout: &Layout,
@@ -99,30 +102,35 @@ fn unfold_lanes<const LANES: usize>(board: &Folded, window: Rect, bitmap: &mut B
     let first_y_index = y_axis.locate(window.y as isize).1;
     let y_indices =
         (0..window.height.min(y_axis.length)).map(|y| (first_y_index + y) % y_axis.length);
+    let mut squares = vec![[[0; LANES]; 64]; SQUARES.min(x_axis.length.div_ceil(64))];
     dispatch!(layout.instructions.level(), _ => for band in &board.bands {
         let (band_x, band_y) = layout.swap((0..layout.along.length, band.lines.clone()));
         let origin = band.origin.wrapping_sub(band.lines.start * layout.stride());
         let vectors = band.words.as_chunks::<LANES>().0;
         for y_index in y_indices.clone().filter(|index| band_y.contains(index)) {
             let y_segments = y_axis.segments_with(&rows, y_index..y_index + 1);
-            for x_index in band_x.clone().step_by(64) {
-                let x_indices = x_index..band_x.end.min(x_index + 64);
+            for x_index in band_x.clone().step_by(64 * SQUARES) {
+                let x_indices = x_index..band_x.end.min(x_index + 64 * SQUARES);
                 let x_segments = x_axis.segments_with(&columns, x_indices.clone());
+                let squares = &mut squares[..x_indices.len().div_ceil(64)];
                 for plane in (0..layout.state_planes).filter(|_| !x_segments.is_empty()) {
-                    let mut square = [[0; LANES]; 64];
                     let first = origin.wrapping_add(y_index * y_step + plane);
-                    for (x_index, vector) in x_indices.clone().zip(&mut square) {
+                    let (used, unused) = squares.as_flattened_mut().split_at_mut(x_indices.len());
+                    for (x_index, vector) in x_indices.clone().zip(used) {
                         *vector = vectors[first.wrapping_add(x_index * x_step)];
                     }
-                    bits::transpose(&mut square);
-                    let words = square.as_flattened();
+                    unused.fill([0; LANES]);
+                    for square in squares.iter_mut() {
+                        bits::transpose(square);
+                    }
                     for y_segment in y_segments.clone() {
                         let y = y_axis.cell(y_segment, y_index) as usize - window.y;
                         let row = bitmap.row_mut(plane, y);
                         for x_segment in x_segments.clone() {
                             let x = x_axis.cell(x_segment, x_index) - window.x as isize;
-                            let word = words[x_segment * x_axis.pitch + y_segment * y_axis.pitch];
-                            bits::or_word_at(row, x as i64, word);
+                            let at = x_segment * x_axis.pitch + y_segment * y_axis.pitch;
+                            let words = squares.iter().map(|square| square.as_flattened()[at]);
+                            bits::or_words_at(row, x as i64, words);
                         }
                     }
                 }

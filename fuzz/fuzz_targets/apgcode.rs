@@ -1,0 +1,4 @@
+//! apgcodes.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| zife_fuzz::read_and_write(b"xp2_", bytes));
