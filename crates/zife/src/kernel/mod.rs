@@ -12,7 +12,7 @@ mod search;
 mod truth;
 mod vectors;
 
-pub(crate) use adders::Place;
+pub(crate) use adders::{Around, Place};
 pub(crate) use circuit::Circuit;
 pub(crate) use code::{Block, Routine, Spills, Step};
 pub(crate) use gate::{Gates, Wire};

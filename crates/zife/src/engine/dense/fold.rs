@@ -8,8 +8,8 @@ use std::ops::Range;
 use fearless_simd::dispatch;
 
 use super::board::{Band, Folded};
-use super::layout::Layout;
-use crate::pattern::{Bitmap, Rect, bits};
+use super::layout::{Axis, Layout};
+use crate::pattern::{Bitmap, Raster, Rect, bits};
 
 /// The bytes of rows to hold at once.
 const STRIP_BYTES: usize = 1 << 18;
@@ -58,7 +58,7 @@ fn fold_strips<const LANES: usize>(
     let (x_step, y_step) = layout.swap((layout.planes, layout.stride()));
     let origin = band.origin.wrapping_sub(band.lines.start * layout.stride());
     let vectors = band.words.as_chunks_mut::<LANES>().0;
-    let planes = planes.take(crate::pattern::Raster::planes(&strips[0].1)).enumerate();
+    let planes = planes.take(strips[0].1.planes()).enumerate();
     dispatch!(layout.instructions.level(), _ => for (given_plane, plane) in planes {
         for y_index in y_indices.clone() {
             for x_index in x_indices.clone().step_by(64) {
@@ -67,10 +67,7 @@ fn fold_strips<const LANES: usize>(
                 for y_segment in y_axis.segments_with(&(0..y_axis.cells), y_index..y_index + 1) {
                     let (top, strip) = &strips[y_segment];
                     let row = strip.row(given_plane, y_axis.cell(y_segment, y_index) as usize - top);
-                    for x_segment in 0..x_axis.segments {
-                        words[x_segment * x_axis.pitch + y_segment * y_axis.pitch] =
-                            bits::word_at(row, x_axis.cell(x_segment, x_index) as i64);
-                    }
+                    gather(row, &x_axis, x_index, &mut words[y_segment * y_axis.pitch..]);
                 }
                 bits::transpose(&mut square);
                 let first = origin.wrapping_add(y_index * y_step + plane);
@@ -80,6 +77,23 @@ fn fold_strips<const LANES: usize>(
             }
         }
     });
+}
+
+/// Puts each segment's 64 cells from `index` on into its own word.
+#[inline(always)]
+fn gather(row: &[u64], axis: &Axis, index: usize, words: &mut [u64]) {
+    let first = axis.cell(0, index);
+    if axis.is_aligned() && first % 64 == 0 {
+        let (mut from, mut to) = (first as usize / 64, 0);
+        while let Some(&word) = row.get(from) {
+            words[to] = word;
+            (from, to) = (from + axis.length / 64, to + axis.pitch);
+        }
+    } else {
+        for segment in 0..axis.segments {
+            words[segment * axis.pitch] = bits::word_at(row, axis.cell(segment, index) as i64);
+        }
+    }
 }
 
 /// A copy of a window's cells.

@@ -28,6 +28,11 @@ impl Axis {
         Self { cells, margin, length, segments: (cells + 2 * margin).div_ceil(length), pitch: 1 }
     }
 
+    /// Whether every segment starts on a word of a row.
+    pub(super) fn is_aligned(&self) -> bool {
+        self.margin == 0 && self.length.is_multiple_of(64)
+    }
+
     /// The cells that the last segment uses, margin included.
     pub(super) fn last_length(&self) -> usize {
         self.cells + 2 * self.margin - (self.segments - 1) * self.length

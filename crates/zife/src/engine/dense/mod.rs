@@ -12,6 +12,7 @@ mod board;
 mod fold;
 mod layout;
 mod passes;
+mod plan;
 mod seams;
 mod step;
 mod step_kernel;

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::board::{Folded, Spot};
-use super::layout::{Axis, Layout};
 use super::passes::Passes;
+use super::plan::Plan;
 use super::step_kernel::{StepKernel, Takers};
 use super::{fold_planes, load, oriented};
 use crate::engine::Engine;
@@ -15,10 +15,6 @@ use crate::order::draws::{AlphaMask, Turns};
 use crate::pattern::{Bitmap, Raster, Rect};
 use crate::rule::Table;
 use crate::{Order, Pattern, Settings, UniverseError};
-
-fn knob(name: &str, default: usize) -> usize {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
-}
 
 pub(super) fn start(
     pattern: &Pattern,
@@ -54,70 +50,6 @@ pub(super) fn start(
         let (passes, joins) = (Passes::new(kernel, &board, depth), joins(&board, settings));
         (board, Steps { passes, joins, order: *order, seed: settings.seed, steps_per_round: 0 })
     })
-}
-
-/// How a board is folded and stepped.
-struct Plan {
-    layout: Layout,
-    bands: usize,
-    depth: usize,
-}
-
-impl Plan {
-    fn new(settings: &Settings, takers: Takers) -> Self {
-        let Settings { rule, grid, instructions, .. } = settings;
-        let (width, height) = grid.size().expect("the grid is bounded");
-        let margin = usize::from(!matches!(grid.surface, Surface::Box | Surface::Torus));
-        let (bits, planes) = (64 * instructions.lanes(), rule.planes() + takers.planes());
-        let bytes = (width as f64 * height as f64 * planes as f64 / 8.0) as usize;
-        let steps_alone = margin > 0 || takers == Takers::Masked;
-        let depth =
-            if steps_alone || bytes <= knob("Z_SMALL", 1 << 18) { 1 } else { knob("Z_DEPTH", 8) };
-        let most_bands =
-            if margin > 0 { 1 } else { (bytes >> 18).clamp(1, settings.thread_limit()) };
-        let candidate = |transposed: bool, segments: usize| {
-            let (along, across) = if transposed { (height, width) } else { (width, height) };
-            let along = Axis::new(along, margin, segments, 1);
-            let across = Axis::new(across, margin, bits / along.segments, 2);
-            let (along, state_planes) = (Axis { pitch: across.segments, ..along }, rule.planes());
-            let layout = Layout {
-                instructions: *instructions,
-                along,
-                across,
-                transposed,
-                state_planes,
-                planes,
-            };
-            let depth = depth.min(across.length);
-            Self { layout, bands: most_bands.min(across.length / (2 * depth)).max(1), depth }
-        };
-        let candidates =
-            [(false, width), (true, height)].into_iter().flat_map(|(transposed, side)| {
-                (1..=bits.min(side)).map(move |segments| (transposed, segments))
-            });
-        let plans = candidates.map(|(transposed, segments)| candidate(transposed, segments));
-        let line = knob("Z_LINE", 2300) as f64;
-        let plan = plans
-            .min_by(|one, other| one.cost(takers, line).total_cmp(&other.cost(takers, line)))
-            .expect("a side is at least 1");
-        if knob("Z_SHOW", 0) == 1 {
-            eprintln!("{:?} {} {}", plan.layout, plan.bands, plan.depth);
-        }
-        plan
-    }
-
-    /// The work of a step, in vectors.
-    fn cost(&self, takers: Takers, line: f64) -> f64 {
-        let Layout { along, across, .. } = &self.layout;
-        // Ghost lines are filled, and in a deep pass also stepped. A line's ends cost a little.
-        let lines = across.length as f64 + (self.bands * self.depth) as f64 - 0.3;
-        let stepping = lines * (along.length as f64 + 2.0);
-        // Longer lines push the ones still needed out of one cache after another.
-        let misses = 1.0 + 0.06 * (self.layout.line_bytes() as f64 / line).log2().max(0.0);
-        let (x_axis, y_axis) = self.layout.axes();
-        let folding = x_axis.length.next_multiple_of(64) as f64 * y_axis.length as f64;
-        stepping * misses + folding * if takers == Takers::Masked { 4.0 } else { 0.002 }
-    }
 }
 
 /// On a twisted or shifted grid, each cell of the margin and the cell that it shows.

@@ -9,13 +9,14 @@
 
 use std::array::from_fn;
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::layout::Layout;
 use super::seams::{self, Seam, constant, renumber};
 use super::step_kernel::Direction;
 use super::writer::{Writer, unroll};
-use crate::kernel::{Block, Circuit, Place, Routine, Spills, Truth, Vectors, Wire};
+use crate::kernel::{Around, Block, Circuit, Place, Routine, Spills, Truth, Vectors, Wire};
 use crate::rule::Table;
 
 /// The quick routine mends runs of up to this many cells.
@@ -30,8 +31,11 @@ const TOO_LONG: isize = 0;
 const GUESSED_END: isize = 1;
 /// The cells that the quick routine took to be before each segment.
 const MENDED: isize = 2;
+/// On a torus, the last cell's true `base` and `follows`.
+const LAST_BASE: isize = 3;
+const LAST_FOLLOWS: isize = 4;
 /// What a loop passes from one turn to the next.
-const CARRIED: isize = 3;
+const CARRIED: isize = 5;
 /// The stream of each cell's `follows`, in the order of the sweep.
 const FOLLOWS: usize = 2;
 
@@ -63,9 +67,10 @@ struct Line {
     direction: Direction,
     /// `base` and `follows`, with the cell before in the north.
     circuit: Arc<Circuit>,
+    /// The seams that fill a torus's margin, and then those that fill the ghosts.
     ends: Vec<Seam>,
-    /// On a torus, the copies of the first and last cells into the margin at the other end.
-    joins: Option<[Seam; 2]>,
+    /// On a torus, the first and last cells: each an index and a segment.
+    end_cells: Option<[(usize, usize); 2]>,
     /// The margin or wall cells, which keep their state: each an index and a segment.
     fixed: Vec<(usize, usize)>,
 }
@@ -96,10 +101,7 @@ impl SweepKernel {
     /// A routine that brings one line's ghosts and margin up to date.
     pub(super) fn refresher(&self) -> Routine {
         Writer::compile(self.line.layout.instructions, |writer| {
-            for join in self.line.joins.iter().flatten() {
-                join.apply_in_line(&mut writer.block, &self.line.layout, 0, 0);
-            }
-            self.line.fill_ends(&mut writer.block);
+            self.line.fill_ends(&mut writer.block)
         })
     }
 }
@@ -113,19 +115,23 @@ impl Line {
         let follows = base ^ Truth::from_fn(|index| table.lives(index | before));
         let circuit = Circuit::new(&[base, follows], layout.instructions.gates());
 
-        let cells = along.cells as isize;
-        let joins = (along.margin > 0).then(|| {
-            let [head, tail] = [(0, cells), (cells - 1, -1)]
-                .map(|(from, to)| Seam::between_cells(layout, from, to));
-            if forward { [head, tail] } else { [tail, head] }
-        });
-        let outside = if joins.is_some() { vec![-1, cells] } else { vec![cells] };
-        let fixed = outside.into_iter().map(|cell| along.locate(cell));
-        let fixed = fixed.filter(|&(segment, _)| segment < along.segments);
-        let index = |position| if forward { position } else { along.length - 1 - position };
-        let fixed = fixed.map(|(segment, position)| (index(position), segment)).collect();
-        let (layout, ends) = (layout.clone(), seams::along(layout, false));
-        Self { layout, direction, circuit, ends, joins, fixed }
+        let (cells, wraps) = (along.cells as isize, along.margin > 0);
+        let locate = |cell| {
+            let (segment, position) = along.locate(cell);
+            (if forward { position } else { along.length - 1 - position }, segment)
+        };
+        let end_cells =
+            wraps.then(|| if forward { [0, cells - 1] } else { [cells - 1, 0] }.map(locate));
+        let joins = [(0, cells), (cells - 1, -1)].into_iter().filter(|_| wraps);
+        let joins = joins.map(|(from, to)| Seam::between_cells(layout, from, to));
+        let ends = joins.chain(seams::along(layout, false)).collect();
+        let outside = if wraps { vec![-1, cells] } else { vec![cells] };
+        let fixed = outside
+            .into_iter()
+            .map(locate)
+            .filter(|&(_, segment)| segment < along.segments)
+            .collect();
+        Self { layout: layout.clone(), direction, circuit, ends, end_cells, fixed }
     }
 
     fn length(&self) -> usize {
@@ -149,27 +155,30 @@ impl Line {
         seams::fill_ends(block, &self.layout, &self.ends, 0, 1);
     }
 
-    fn base_and_follows(&self, block: &mut Block, index: usize) -> (Wire, Wire) {
-        let around = from_fn(|row| {
+    fn around(&self, block: &mut Block, index: usize) -> Around {
+        from_fn(|row| {
             let position = self.position((index + row) as isize - 1);
             from_fn(|column| block.load(0, self.layout.offset(column as isize - 1, position)))
-        });
+        })
+    }
+
+    fn base_and_follows(&self, block: &mut Block, index: usize, around: Around) -> (Wire, Wire) {
         let outputs = self.circuit.apply(block, around, Place { row: index, column: 0 });
         let (mut base, mut follows) = (outputs[0], outputs[1]);
         for &(_, segment) in self.fixed.iter().filter(|fixed| fixed.0 == index) {
-            let fixed = constant(block, self.layout.mask(segment..segment + 1, 0..1));
+            let fixed = self.segments(block, segment..segment + 1);
             (base, follows) = (block.select(fixed, around[1][1], base), block.and(follows, !fixed));
         }
         (base, follows)
     }
 
-    fn used_segments(&self, block: &mut Block) -> Wire {
-        constant(block, self.layout.mask(0..self.layout.along.segments, 0..1))
+    fn segments(&self, block: &mut Block, segments: Range<usize>) -> Wire {
+        constant(block, self.layout.mask(segments, 0..1))
     }
 
     /// Gives each segment the bit of the one that is `distance` earlier in the sweep.
     fn pass_on(&self, block: &mut Block, value: Wire, distance: usize) -> Wire {
-        let used = self.used_segments(block);
+        let used = self.segments(block, 0..self.layout.along.segments);
         // Unused segments hold junk, and a backward sweep would meet them first.
         let value =
             if self.direction == Direction::Forward { value } else { block.and(value, used) };
@@ -220,7 +229,7 @@ impl Line {
         let (end, whole) = (writer.block.load(NOTES, GUESSED_END), self.runs(writer, head, false));
         let block = &mut writer.block;
         let (before, too_long) = self.scan(block, end, whole, SHORT_RUN.div_ceil(head));
-        let used = self.used_segments(block);
+        let used = self.segments(block, 0..self.layout.along.segments);
         let too_long = block.and(too_long, used);
         block.store(NOTES, TOO_LONG, too_long);
         block.store(NOTES, MENDED, before);
@@ -242,7 +251,8 @@ impl Line {
     /// Sweeps every segment as if the cell before it were dead.
     fn write_guess(&self, writer: &mut Writer) {
         let guess = |block: &mut Block, index: usize| {
-            let (base, follows) = self.base_and_follows(block, index);
+            let around = self.around(block, index);
+            let (base, follows) = self.base_and_follows(block, index, around);
             let before = block.load(NOTES, GUESSED_END);
             let cell = follow(block, base, follows, before);
             block.store(0, self.position(index as isize), cell);
@@ -260,21 +270,32 @@ impl Line {
         writer.each(next..self.length(), unroll, self.stride(), guess);
     }
 
-    /// On a torus the last cell sees the new first one, which itself waits for nothing.
+    /// On a torus the last cell sees the new first one, which itself waits for nothing. No cell
+    /// follows the last, so the sweep need not wait for this: it is noted, and put right later.
     fn write_first_cell(&self, block: &mut Block) {
-        let Some([join, _]) = self.joins else { return };
-        let index = self.position(join.from.expect("a join copies a cell"));
-        let (base, follows) = self.base_and_follows(block, index as usize);
-        let before = block.load(0, self.position(index - 1));
-        let cell = follow(block, base, follows, before);
-        block.store(NOTES, CARRIED, cell);
-        join.apply(block, (NOTES, CARRIED), (0, join.to));
-        self.fill_ends(block);
+        let Some([(first, first_segment), (last, last_segment)]) = self.end_cells else { return };
+        let around = self.around(block, first);
+        let (base, follows) = self.base_and_follows(block, first, around);
+        let cell = follow(block, base, follows, around[0][1]);
+        let mut around = self.around(block, last);
+        around[2][1] = renumber(block, cell, last_segment as isize - first_segment as isize);
+        let (base, follows) = self.base_and_follows(block, last, around);
+        block.store(NOTES, LAST_BASE, base);
+        block.store(NOTES, LAST_FOLLOWS, follows);
     }
 
     fn write_last_cell(&self, block: &mut Block) {
-        if let Some([_, join]) = self.joins {
-            join.apply_in_line(block, &self.layout, 0, 0);
+        if let Some([_, (last, segment)]) = self.end_cells {
+            let position = self.position(last as isize);
+            let before = match last {
+                0 => block.load(NOTES, MENDED),
+                _ => block.load(0, position - self.direction.sign()),
+            };
+            let [base, follows] = [LAST_BASE, LAST_FOLLOWS].map(|note| block.load(NOTES, note));
+            let (cell, others) = (follow(block, base, follows, before), block.load(0, position));
+            let only_last = self.segments(block, segment..segment + 1);
+            let cells = block.select(only_last, cell, others);
+            block.store(0, position, cells);
         }
         self.fill_ends(block);
     }
