@@ -13,7 +13,7 @@ use crate::{EngineChoice, Order, Settings, UniverseError};
 /// The generations between two looks for a cycle: a multiple of the common periods.
 const STRIDE: u64 = 120;
 /// The time between two chances to cancel.
-const STEP_TIME: Duration = Duration::from_millis(60);
+const STEP_TIME: Duration = Duration::from_millis(50);
 /// A coarse clock may measure a short step as nothing.
 const TICK: Duration = Duration::from_micros(1);
 

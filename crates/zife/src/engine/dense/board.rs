@@ -42,15 +42,6 @@ pub(crate) struct Folded {
     pub(super) ghosts_are_fresh: bool,
 }
 
-/// Where one cell's lowest plane is kept.
-#[derive(Clone, Copy)]
-pub(super) struct Spot {
-    line: usize,
-    /// From the line's first position.
-    word: usize,
-    bit: usize,
-}
-
 impl Folded {
     /// An empty board. Each band has an even number of lines, if the board has.
     pub(super) fn new(layout: Layout, bands: usize, spare_lines: usize) -> Self {
@@ -74,41 +65,9 @@ impl Folded {
 
     /// The words of a line from its first position on.
     #[inline]
-    pub(super) fn line(&self, line: usize) -> &[u64] {
+    fn line(&self, line: usize) -> &[u64] {
         let band = &self.bands[self.band_of(line as isize)];
         &band.words[band.start(&self.layout, line as isize) * self.layout.lanes()..]
-    }
-
-    fn line_mut(&mut self, line: usize) -> &mut [u64] {
-        let band = self.band_of(line as isize);
-        let start = self.bands[band].start(&self.layout, line as isize);
-        &mut self.bands[band].words[start * self.layout.lanes()..]
-    }
-
-    /// Where a cell of the grid or the margin is kept.
-    pub(super) fn spot(&self, x: isize, y: isize) -> Spot {
-        let layout = &self.layout;
-        let (along, across) = layout.swap((x, y));
-        let ((along, position), (across, line)) =
-            (layout.along.locate(along), layout.across.locate(across));
-        let (lane, bit) = layout.lane_and_bit(along, across);
-        Spot { line, word: position * layout.planes * layout.lanes() + lane, bit }
-    }
-
-    pub(super) fn state_at(&self, Spot { line, word, bit }: Spot) -> u8 {
-        let words = &self.line(line)[word..];
-        let plane = |plane: usize| ((words[plane * self.layout.lanes()] >> bit) as u8 & 1) << plane;
-        (0..self.layout.state_planes).map(plane).sum()
-    }
-
-    pub(super) fn set_at(&mut self, Spot { line, word, bit }: Spot, state: u8) {
-        let (lanes, planes) = (self.layout.lanes(), self.layout.state_planes);
-        let words = &mut self.line_mut(line)[word..];
-        for plane in 0..planes {
-            let word = &mut words[plane * lanes];
-            *word = *word & !(1 << bit) | u64::from(state >> plane & 1) << bit;
-        }
-        self.ghosts_are_fresh = false;
     }
 
     /// Sets every bit of a plane.
@@ -231,8 +190,20 @@ impl Raster for Folded {
 
 impl Board for Folded {
     fn set(&mut self, x: usize, y: usize, state: u8) {
-        self.set_at(self.spot(x as isize, y as isize), state);
+        let (line, bit) = self.layout.locate(x as isize, y as isize);
+        let (band, lanes) = (self.band_of(line as isize), self.layout.lanes());
+        let start = self.bands[band].start(&self.layout, line as isize);
+        let words = &mut self.bands[band].words[start * lanes..];
+        for plane in 0..self.layout.state_planes {
+            set_bit(&mut words[plane * lanes..], bit, u64::from(state >> plane & 1));
+        }
+        self.ghosts_are_fresh = false;
     }
+}
+
+#[inline(always)]
+pub(super) fn set_bit(words: &mut [u64], bit: usize, value: u64) {
+    words[bit / 64] = words[bit / 64] & !(1 << (bit % 64)) | value << (bit % 64);
 }
 
 /// For boards of one layout.

@@ -128,9 +128,18 @@ impl Layout {
     ///
     /// Numbers go round the lanes, so that adding to all of them is one rotation and one shift.
     #[inline(always)]
-    pub(super) fn lane_and_bit(&self, along: usize, across: usize) -> (usize, usize) {
+    fn lane_and_bit(&self, along: usize, across: usize) -> (usize, usize) {
         let number = along * self.along.pitch + across * self.across.pitch;
         (number & (self.lanes() - 1), number >> self.lanes().trailing_zeros())
+    }
+
+    /// The line of a cell of the grid or the margin, and its bit from the line's first position on.
+    pub(super) fn locate(&self, x: isize, y: isize) -> (usize, usize) {
+        let (along, across) = self.swap((x, y));
+        let (along, position) = self.along.locate(along);
+        let (across, line) = self.across.locate(across);
+        let (lane, bit) = self.lane_and_bit(along, across);
+        (line, 64 * (position * self.planes * self.lanes() + lane) + bit)
     }
 
     pub(super) fn mask(&self, along: Range<usize>, across: Range<usize>) -> Mask {

@@ -10,6 +10,7 @@
 
 mod board;
 mod fold;
+mod joins;
 mod layout;
 mod passes;
 mod plan;

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::board::{Folded, Spot};
+use super::board::Folded;
+use super::joins::Joins;
 use super::passes::Passes;
 use super::plan::Plan;
 use super::step_kernel::{StepKernel, Takers};
@@ -47,30 +48,14 @@ pub(super) fn start(
                 earlier.window(Rect { x: 0, y: rows.start, width, height: rows.len() })
             });
         }
-        let (passes, joins) = (Passes::new(kernel, &board, depth), joins(&board, settings));
+        let (passes, joins) = (Passes::new(kernel, &board, depth), Joins::new(&board.layout, grid));
         (board, Steps { passes, joins, order: *order, seed: settings.seed, steps_per_round: 0 })
     })
 }
 
-/// On a twisted or shifted grid, each cell of the margin and the cell that it shows.
-fn joins(board: &Folded, settings: &Settings) -> Vec<(Spot, Spot)> {
-    if board.layout.along.margin == 0 {
-        return Vec::new();
-    }
-    let (width, height) = board.size();
-    let (width, height) = (width as isize, height as isize);
-    let rows = (-1..=width).flat_map(|x| [(x, -1), (x, height)]);
-    let columns = (0..height).flat_map(|y| [(-1, y), (width, y)]);
-    let join = |(x, y)| {
-        let (from_x, from_y) = settings.grid.cell_at(x as i64, y as i64).expect("it has no edge");
-        (board.spot(x, y), board.spot(from_x as isize, from_y as isize))
-    };
-    rows.chain(columns).map(join).collect()
-}
-
 struct Steps {
     passes: Passes,
-    joins: Vec<(Spot, Spot)>,
+    joins: Option<Joins>,
     order: Order,
     seed: u64,
     /// In `shuffle-once`, the longest chain of cells that wait for one another; 0 until known.
@@ -108,7 +93,7 @@ impl Stepper for Steps {
     fn step(&mut self, board: &mut Folded, generation: u64, most: u64) -> u64 {
         match self.order {
             Order::ShuffleOnce => self.round_in_turn(board),
-            Order::Sync if self.joins.is_empty() => {
+            Order::Sync if self.joins.is_none() => {
                 self.passes.run(board, most);
                 return most;
             }
@@ -116,7 +101,9 @@ impl Stepper for Steps {
                 if let Order::Alpha(chance) = order {
                     self.draw_mask(board, AlphaMask::new(chance, self.seed, generation));
                 }
-                self.joins.iter().for_each(|&(to, from)| board.set_at(to, board.state_at(from)));
+                if let Some(joins) = &self.joins {
+                    joins.fill_margin(board);
+                }
                 self.passes.run(board, 1);
             }
         }

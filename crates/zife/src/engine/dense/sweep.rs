@@ -22,7 +22,7 @@ use crate::rule::{States, Table};
 use crate::{Pattern, Settings, UniverseError};
 
 /// A shorter line would leave vectors nearly empty.
-const SHORTEST_LINE: usize = 16;
+const SHORTEST_LINE: usize = 8;
 /// The most rounds in a pass.
 const DEPTH: usize = 4;
 /// The lines between one round of a pass and the next.
