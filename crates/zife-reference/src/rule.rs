@@ -129,6 +129,11 @@ impl Rule {
         Self { neighbours, counts: true, birth, survival, states, history: false }
     }
 
+    /// How many neighbours a cell has.
+    pub fn neighbours(&self) -> usize {
+        self.neighbours.len()
+    }
+
     /// How far away a neighbour can be.
     pub fn range(&self) -> i64 {
         self.neighbours.iter().map(|&(x, _)| x).max().unwrap()

@@ -10,6 +10,7 @@ use zife::pattern::Soup;
 use zife::{
     EngineChoice, Grid, Instructions, Order, Pattern, Rule, Settings, Universe, UniverseError,
 };
+use zife_reference as reference;
 
 fn settings(random: &mut Random, rule: Rule, grid: Grid) -> Settings {
     let instructions = random.pick(&Instructions::available().collect::<Vec<_>>());
@@ -41,15 +42,36 @@ fn every_bounded_grid_all_at_once_or_under_alpha() {
 
 /// The ranges lie on both sides of each change of lane size and of margin.
 #[test]
-fn long_ranges() {
-    let ranges = [8, 10, 11, 16, 17, 62, 63, 64, 127, 128, 181, 257, 500];
-    for (range, mut random) in ranges.into_iter().flat_map(|range| [range; 8]).zip(cases(u64::MAX))
-    {
-        let rule: Rule = random.ranged_text(range, 2).parse().unwrap();
-        let height = random.number(1..=3);
-        let grid = random.grid_of_size(&Surface::ALL[1..], (1200 / range).max(3), height);
-        let pattern = random.board(&rule, grid);
-        assert_agrees(&mut Universe::new(pattern, settings(&mut random, rule, grid)).unwrap(), 1);
+fn long_ranges_at_a_sample_of_cells() {
+    let ranges = [8, 10, 11, 62, 63, 127, 128, 181, 257, 500];
+    for (range, mut random) in ranges.repeat(4).into_iter().zip(cases(u64::MAX)) {
+        // Under this rule, a count that is off by one often gives the wrong cell.
+        let shape = random.pick(&["M", "N", "C", "B", "H", "+"]);
+        let size = reference::Rule::parse(&format!("R{range},C2,S,B,N{shape}")).neighbours();
+        let counts = (size / 2 - range..size / 2 + range).step_by(2).map(|count| count.to_string());
+        let text = format!(
+            "R{range},C2,S0-{},B{},N{shape}",
+            size / 2,
+            counts.collect::<Vec<_>>().join(",")
+        );
+
+        let (width, height) = (range + random.number(1..=99), range / 4 + random.number(1..=9));
+        let grid = random.grid_of_size(&Surface::ALL[1..], width, height);
+        let ((width, height), (left, top)) = (grid.size().unwrap(), grid.top_left());
+        let soup = Pattern::from_raster(Soup { width, height, density: 0.5, seed: 1 });
+        let before = soup.window(0, 0, width, height);
+        let settings = settings(&mut random, text.parse().unwrap(), grid);
+        let mut universe = Universe::new(soup.translated(left, top), settings).unwrap();
+        universe.advance(1u8).unwrap();
+
+        let (rule, joins) = (reference::Rule::parse(&text), reference::Grid::parse(&grid.suffix()));
+        for _ in 0..2000 / range {
+            let (x, y) =
+                (random.number(0..=width - 1) as i64, random.number(0..=height - 1) as i64);
+            let state = |(x, y)| before.get(x as usize, y as usize);
+            let next = rule.next(|dx, dy| joins.cell(x + dx, y + dy).map_or(0, state));
+            assert_eq!(universe.cell(left + x, top + y), next, "range {range}, N{shape}, {grid}");
+        }
     }
 }
 

@@ -1,8 +1,10 @@
 //! The counter's inner loops, written once for every size of lane and vector.
 
+use std::ops::Range;
+
 use fearless_simd::{Simd, prelude::*};
 
-use super::{Counter, GROUP, Job, Look, VECTOR, taps};
+use super::{Counter, GROUP, Job, Look, REACH, taps};
 
 /// The processor's own vector of `u8`, `u16` or `u32`.
 trait Lanes<S: Simd>: SimdInt<S, ByteVector = S::u8s> {
@@ -60,7 +62,8 @@ impl Counter {
             let cells = |y| &bytemuck::cast_slice::<u64, u8>(sheet.row(0, y))[left..];
             let mut newest = 0;
             for y in rows.start..rows.end + 2 * self.range {
-                newest = if newest + 1 == self.ring_rows() { 0 } else { newest + 1 };
+                newest += self.row_bytes;
+                newest = if newest == self.ring_bytes { 0 } else { newest };
                 let row = &cells(y)[..(strip + 2 * margin).next_multiple_of(S::u8s::LEN)];
                 match taps::spacing(self.shape) {
                     1 => self.add_row::<S, V, 1>(simd, row, tables, newest),
@@ -82,11 +85,12 @@ impl Counter {
         }
     }
 
-    /// Where a look's row starts, given the slot in the ring of the newest row.
+    /// The bytes that a look can reach from `at`, given where in the ring the newest row starts.
     #[inline(always)]
-    fn row_start(&self, look: &Look, newest: usize) -> usize {
-        let slot = newest + if look.rows_back > newest { self.ring_rows() } else { 0 };
-        (look.table * self.ring_rows() + slot - look.rows_back) * self.row_bytes()
+    fn reach(&self, look: &Look, newest: usize, at: usize) -> Range<usize> {
+        let newest = newest + if look.back > newest { self.ring_bytes } else { 0 };
+        let start = look.table + newest - look.back + at;
+        start..start + REACH
     }
 
     /// Extends every table by a row of cells.
@@ -118,19 +122,18 @@ impl Counter {
                     h[phase] = sums[phase % SPACING];
                 }
                 cells >>= (GROUP % V::BITS) as u32;
-                for (table, term_before) in self.tables.iter().enumerate() {
+                for (entry, term_before) in &self.tables {
                     let mut entries = h;
                     if let Some(look) = term_before {
-                        let before = &tables[self.row_start(look, newest) + at..];
+                        let before = &tables[self.reach(look, newest, at)];
                         for phase in 0..GROUP {
                             entries[phase] +=
-                                V::read(simd, before, look.offsets[group][phase] as usize);
+                                V::read(simd, before, look.offsets[group][phase].into());
                         }
                     }
-                    let start = (table * self.ring_rows() + newest) * self.row_bytes() + VECTOR;
-                    let row = &mut tables[start + group * GROUP * self.phase_bytes + at..];
+                    let row = &mut tables[self.reach(entry, newest, at)];
                     for phase in 0..GROUP {
-                        entries[phase].write(row, phase * self.phase_bytes);
+                        entries[phase].write(row, entry.offsets[group][phase].into());
                     }
                 }
             }
@@ -152,15 +155,15 @@ impl Counter {
         for group in 0..V::BITS / GROUP {
             let mut counts = [zero; GROUP];
             for look in &self.added {
-                let row = &tables[self.row_start(look, newest) + at..];
+                let row = &tables[self.reach(look, newest, at)];
                 for phase in 0..GROUP {
-                    counts[phase] += V::read(simd, row, look.offsets[group][phase] as usize);
+                    counts[phase] += V::read(simd, row, look.offsets[group][phase].into());
                 }
             }
             for look in &self.subtracted {
-                let row = &tables[self.row_start(look, newest) + at..];
+                let row = &tables[self.reach(look, newest, at)];
                 for phase in 0..GROUP {
-                    counts[phase] -= V::read(simd, row, look.offsets[group][phase] as usize);
+                    counts[phase] -= V::read(simd, row, look.offsets[group][phase].into());
                 }
             }
             for (result, runs) in results.iter_mut().zip(lists) {

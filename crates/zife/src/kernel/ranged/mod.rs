@@ -24,6 +24,10 @@ use taps::{ALONE, Direction};
 /// The bytes in the widest vector.
 const VECTOR: usize = 64;
 
+/// The bytes that a vector at a `u16` offset can reach. Checking for that many, once for a group
+/// of phases, spares each load a check of its own.
+const REACH: usize = (1 << 16) + VECTOR;
+
 /// The phases that are worked on together, in registers.
 const GROUP: usize = 8;
 
@@ -40,20 +44,21 @@ pub(crate) struct Counter {
     phases: usize,
     /// The bytes of a row of cells that one pass down the sheet covers.
     strip: usize,
-    /// The bytes of one phase of a table's row, with room for a lane more on each side.
-    phase_bytes: usize,
-    /// For each table, where the term before an entry lies, unless the table is H itself.
-    tables: Vec<Option<Look>>,
+    /// The bytes of a row of a table, and of a whole table.
+    row_bytes: usize,
+    ring_bytes: usize,
+    /// For each table, its newest entry and the term before that, unless the table is H itself.
+    tables: Vec<(Look, Option<Look>)>,
     added: Vec<Look>,
     subtracted: Vec<Look>,
 }
 
-/// Where an entry lies, from the point of view of a cell in the newest row of the tables.
+/// Where an entry lies from a cell in the newest row, in bytes.
 struct Look {
     table: usize,
-    rows_back: usize,
-    /// For each phase of the cell, the bytes from the start of the table's row.
-    offsets: [[u32; GROUP]; 32 / GROUP],
+    back: usize,
+    /// For each phase of the cell, from the start of the table's row.
+    offsets: [[u16; GROUP]; 32 / GROUP],
 }
 
 /// The tables of one thread.
@@ -67,15 +72,19 @@ impl Counter {
         // A lane holds the length of a run of all counts, with the cell itself.
         let phases = [8, 16].into_iter().find(|bits| neighbours + 2 < 1 << bits).unwrap_or(32);
         let strip = range.next_multiple_of(256);
+        // A phase has the margins, and room for a lane more on each side.
         let phase_bytes = (strip + Self::margin(range) / 4).next_multiple_of(VECTOR) + VECTOR;
-        let look = |table, x: i64, rows_back: i64| {
+        let row_bytes = phases * phase_bytes;
+        let ring_bytes = (2 * range + 3) * row_bytes;
+        let look = |table: usize, x: i64, rows_back: i64| {
             let offset = |phase: usize| {
                 let (place, bits) = (phase as i64 + x, phases as i64);
                 let lane = place.div_euclid(bits) * (bits / 8);
-                (VECTOR as i64 + place.rem_euclid(bits) * phase_bytes as i64 + lane) as u32
+                (VECTOR as i64 + place.rem_euclid(bits) * phase_bytes as i64 + lane) as u16
             };
             let group = |group| std::array::from_fn(|phase| offset(group * GROUP + phase));
-            Look { table, rows_back: rows_back as usize, offsets: std::array::from_fn(group) }
+            let offsets = std::array::from_fn(group);
+            Look { table: table * ring_bytes, back: rows_back as usize * row_bytes, offsets }
         };
 
         let taps = taps::taps(shape, range);
@@ -90,8 +99,9 @@ impl Counter {
             })
             .collect()
         };
-        let term_before = |(table, &(x, y))| ((x, y) != ALONE).then(|| look(table, -x, y));
-        let tables = directions.iter().enumerate().map(term_before).collect();
+        let terms =
+            |(table, &(x, y))| (look(table, 0, 0), ((x, y) != ALONE).then(|| look(table, -x, y)));
+        let tables = directions.iter().enumerate().map(terms).collect();
         let (added, subtracted) = (looks(true), looks(false));
         Self {
             range,
@@ -100,7 +110,8 @@ impl Counter {
             level,
             phases,
             strip,
-            phase_bytes,
+            row_bytes,
+            ring_bytes,
             tables,
             added,
             subtracted,
@@ -138,7 +149,7 @@ impl Counter {
 
     /// The most bytes that a [`Scratch`] takes.
     pub(crate) fn scratch_bytes(&self) -> usize {
-        self.tables.len() * self.ring_rows() * self.row_bytes() + 2 * VECTOR
+        self.tables.len() * self.ring_bytes + REACH + VECTOR
     }
 
     /// The columns to the left of a sheet's cells. Above them it has as many rows as the range.
@@ -170,14 +181,6 @@ impl Counter {
         let aligned = scratch.0.as_ptr().align_offset(VECTOR).min(VECTOR);
         let job = Job { outcome, sheet, rows, lives, tables: &mut scratch.0[aligned..] };
         dispatch!(self.level, simd => self.run(simd, job));
-    }
-
-    fn ring_rows(&self) -> usize {
-        2 * self.range + 3
-    }
-
-    fn row_bytes(&self) -> usize {
-        self.phases * self.phase_bytes
     }
 }
 
