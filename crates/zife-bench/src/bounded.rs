@@ -26,7 +26,7 @@ impl Run {
         })
     }
 
-    fn universe(&self) -> Result<Universe> {
+    pub fn universe(&self) -> Result<Universe> {
         let grid = self.settings.grid;
         let ((left, top), (width, height)) = (grid.top_left(), grid.size().expect("it is bounded"));
         let soup = Pattern::from_raster(Soup { width, height, density: 0.5, seed: 1 });
@@ -34,7 +34,7 @@ impl Run {
     }
 
     /// Cell updates a second, and the population at the end.
-    fn measure(&self) -> Result<(f64, BigUint)> {
+    pub fn measure(&self) -> Result<(f64, BigUint)> {
         let mut population = BigUint::ZERO;
         let seconds = best(|| {
             let (mut universe, mut seconds) = (self.universe()?, 0.0);
@@ -65,7 +65,7 @@ impl Run {
         Ok(rate)
     }
 
-    fn share(&self, table: &Table, work: &str, target: f64) -> Result<()> {
+    pub fn share(&self, table: &Table, work: &str, target: f64) -> Result<()> {
         if table.wants(work) {
             gate_limit::row(table, work, self.rate()?, target);
         }
@@ -90,7 +90,7 @@ impl Run {
         Ok(())
     }
 
-    fn two_threads(mut self, table: &Table, work: &str, target: f64) -> Result<()> {
+    pub fn two_threads(mut self, table: &Table, work: &str, target: f64) -> Result<()> {
         let one = self.settings.clone();
         self.settings.threads = NonZeroUsize::new(2);
         self.compare(

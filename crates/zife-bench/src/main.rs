@@ -7,8 +7,11 @@ mod bounded;
 mod command;
 mod files;
 mod gate_limit;
+mod in_place;
 mod peers;
 mod plane;
+mod ranged;
+mod shuffles;
 mod table;
 mod timing;
 
@@ -26,6 +29,9 @@ const SECTIONS: &[(&str, Section)] = &[
     ("orders", bounded::orders),
     ("chaos", plane::chaos),
     ("plane-use", plane::uses),
+    ("shuffles", shuffles::shuffles),
+    ("ranged", ranged::ranged),
+    ("in-place", in_place::in_place),
 ];
 
 fn main() -> Result<()> {

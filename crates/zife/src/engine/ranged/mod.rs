@@ -5,6 +5,7 @@
 //! the places near a change.
 
 pub(crate) mod regions;
+mod sheets;
 mod tiles;
 pub(crate) mod whole;
 

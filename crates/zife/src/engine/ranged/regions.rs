@@ -8,15 +8,15 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, Simd, dispatch, prelude::*, u64x8};
-use hashbrown::hash_map::Entry;
+use fearless_simd::{Level, Simd, dispatch};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
+use super::sheets::{Run, Sheets};
 use super::tiles::{Tiles, WIDTH};
 use super::{WORK_PER_THREAD, in_parallel};
 use crate::engine::{Engine, Progress};
-use crate::kernel::ranged::states::{self, Counted};
+use crate::kernel::ranged::states::Counted;
 use crate::kernel::ranged::{Counter, Outcome, Scratch};
 use crate::rule::{Ranged, States};
 use crate::{EngineChoice, Pattern, Settings, UniverseError};
@@ -27,13 +27,6 @@ const SHEET_TILES: usize = 128;
 /// Cells times the counter's cost that a thread does between two looks for a cancellation.
 const WORK_PER_POLL: usize = 1 << 26;
 
-/// Tiles side by side.
-#[derive(Clone)]
-struct Run {
-    y: i64,
-    xs: Range<i64>,
-}
-
 struct Regions {
     tiles: Tiles,
     /// Where the tiles' cell (0, 0) lies.
@@ -43,10 +36,7 @@ struct Regions {
     counter: Counter,
     /// For even and odd generations.
     outcomes: [Outcome; 2],
-    /// Whether the background blinks, so that a cell that did not change still may.
-    blinks: bool,
     has_sixes: bool,
-    states: States,
     range: i64,
     /// One for each thread.
     scratches: Vec<Scratch>,
@@ -61,7 +51,10 @@ pub(crate) fn start(
 ) -> Result<Box<dyn Engine>, UniverseError> {
     let (grid, level, limit) =
         (&settings.grid, settings.instructions.level(), settings.memory_limit());
-    let mut tiles = Tiles::new(grid, &settings.rule);
+    let counter = Counter::new(rule, level);
+    let all = counter.neighbours();
+    let (born, survives) = (rule.lives(false, 0), rule.lives(true, all));
+    let mut tiles = Tiles::new(grid, &settings.rule, born && !survives);
     let out_of_memory =
         || UniverseError::OutOfMemory { generation: settings.generation.clone(), limit };
     if pattern.block_count().saturating_mul(512 * tiles.planes as u64) > limit {
@@ -83,9 +76,6 @@ pub(crate) fn start(
         fits.then_some(()).ok_or_else(out_of_memory)
     })?;
 
-    let counter = Counter::new(rule, level);
-    let all = counter.neighbours();
-    let (born, survives) = (rule.lives(false, 0), rule.lives(true, all));
     let background = |odd: bool| born && (survives || odd);
     let outcomes = [false, true].map(|odd| {
         let (before, after) = (background(odd), background(!odd));
@@ -95,8 +85,6 @@ pub(crate) fn start(
     });
     let mut regions = Regions {
         has_sixes: settings.rule.states == States::History && pattern.highest_state() == 6,
-        blinks: born && !survives,
-        states: settings.rule.states,
         range: rule.range as i64,
         awake: Vec::new(),
         scratches: (0..settings.thread_limit()).map(|_| Scratch::default()).collect(),
@@ -165,7 +153,7 @@ impl Engine for Regions {
     fn set_cell(&mut self, x: &BigInt, y: &BigInt, state: u8) -> Result<(), UniverseError> {
         let (x, y) = (near(x - &self.origin.0)?, near(y - &self.origin.1)?);
         self.tiles.set(x, y, state);
-        self.has_sixes |= self.states == States::History && state == 6;
+        self.has_sixes |= self.tiles.states == States::History && state == 6;
         self.wake_near(x..x + 1, y..y + 1);
         Ok(())
     }
@@ -221,7 +209,7 @@ impl Regions {
         let odd = usize::from(progress.generation().bit(0));
         let (counted, outcome) = match sixes {
             true => (Counted::SIXES, &any_neighbour),
-            false => (Counted::alive(self.states, self.tiles.planes), &self.outcomes[odd]),
+            false => (Counted::alive(self.tiles.states, self.tiles.planes), &self.outcomes[odd]),
         };
         let sheets = Sheets {
             tiles: &self.tiles,
@@ -257,7 +245,7 @@ impl Regions {
                 round.chunks_mut(share).zip(&mut self.scratches).collect(),
                 |(jobs, scratch)| {
                     for (runs, planes) in jobs {
-                        dispatch!(self.level, _ => sheets.count(runs, planes, scratch));
+                        dispatch!(self.level, simd => sheets.count(simd, runs, planes, scratch));
                     }
                 },
             );
@@ -268,139 +256,16 @@ impl Regions {
     /// Advances the tiles that are awake, and wakes those that their changes reach.
     #[inline(always)]
     fn update<S: Simd>(&mut self, simd: S, lives: &mut [u32], beside_six: &[u32]) {
-        let (height, planes) = (self.tiles.height(), self.tiles.planes);
-        let mut changes = vec![0; height];
-        let runs = std::mem::take(&mut self.awake);
-        let places = runs.iter().flat_map(|run| run.xs.clone().map(|x| (x, run.y)));
-        for (index, ((x, y), lives)) in places.zip(lives.chunks_exact_mut(height)).enumerate() {
-            let (xs, ys) = (self.tiles.across.cells_in(x), self.tiles.down.cells_in(y));
-            let (on_grid, below) = lives.split_at_mut(ys.clone().count());
-            let columns = u32::MAX >> (WIDTH - (xs.end - xs.start));
-            below.fill(0);
-            let mut any_lives = 0;
-            for row in on_grid {
-                *row &= columns;
-                any_lives |= *row;
-            }
-            let mut tile = match self.tiles.stored.entry((x, y)) {
-                Entry::Occupied(tile) => tile,
-                Entry::Vacant(_) if any_lives == 0 => continue,
-                Entry::Vacant(place) => place.insert_entry(vec![0; height * planes].into()),
-            };
-            let beside_six = beside_six.get(index * height..(index + 1) * height);
-            let occupied = advance_tile(
-                simd,
-                self.states,
-                tile.get_mut(),
-                lives,
-                beside_six,
-                self.blinks,
-                &mut changes,
-            );
-            if !occupied {
-                tile.remove();
-            }
-            let changed = changes.iter().fold(0, |columns, row| columns | row);
-            if changed != 0 {
-                let rows = changes.iter().take_while(|&&row| row == 0).count() as i64;
-                let rows_below = changes.iter().rev().take_while(|&&row| row == 0).count();
-                let xs = xs.start + i64::from(changed.trailing_zeros())
-                    ..xs.start + i64::from(changed.ilog2()) + 1;
-                self.wake_near(xs, ys.start + rows..ys.start + (height - rows_below) as i64);
-            }
-        }
-    }
-}
-
-/// Advances a tile's states, notes the cells that may matter next, and says whether any is left.
-#[inline(always)]
-fn advance_tile<S: Simd>(
-    simd: S,
-    states: States,
-    tile: &mut [u32],
-    lives: &[u32],
-    beside_six: Option<&[u32]>,
-    blinks: bool,
-    changes: &mut [u32],
-) -> bool {
-    let height = lives.len();
-    let none = u64x8::splat(simd, 0);
-    let load = |rows: &[u32], at: usize| {
-        fearless_simd::u32x16::from_slice(simd, &rows[at..at + 16]).to_bytes()
-    };
-    let (mut occupied, mut cells) = (none, [none; 8]);
-    let cells = &mut cells[..tile.len() / height];
-    for at in (0..height).step_by(16) {
-        for (plane, cells) in cells.iter_mut().enumerate() {
-            *cells = u64x8::from_bytes(load(tile, plane * height + at));
-        }
-        let beside_six = beside_six.map_or(none, |rows| u64x8::from_bytes(load(rows, at)));
-        states::advance(states, cells, u64x8::from_bytes(load(lives, at)), beside_six);
-        let mut changed = none;
-        for (plane, &new) in cells.iter().enumerate() {
-            let old = u64x8::from_bytes(load(tile, plane * height + at));
-            changed |= if blinks { old | new } else { old ^ new };
-            occupied |= new;
-            fearless_simd::u32x16::from_bytes(new.to_bytes())
-                .store_slice(&mut tile[plane * height + at..][..16]);
-        }
-        fearless_simd::u32x16::from_bytes(changed.to_bytes())
-            .store_slice(&mut changes[at..at + 16]);
-    }
-    !occupied.simd_eq(none).all_true()
-}
-
-/// Counts one set of cells for runs that are laid side by side on a sheet.
-struct Sheets<'a> {
-    tiles: &'a Tiles,
-    counter: &'a Counter,
-    range: i64,
-    counted: Counted,
-    outcome: &'a Outcome,
-}
-
-impl Sheets<'_> {
-    /// Writes a plane for each tile of the runs.
-    #[inline(always)]
-    fn count(&self, runs: &[Run], planes: &mut [u32], scratch: &mut Scratch) {
-        let (height, range) = (self.tiles.height(), self.range);
-        // The columns of tiles between two runs, which hold the margins of both.
-        let gap = (2 * range + WIDTH - 1) / WIDTH;
-        let columns = (planes.len() / height + gap as usize * (runs.len() - 1)).next_multiple_of(2);
-        let mut sheet = self.counter.sheet(columns * WIDTH as usize, height);
-        let stride = 2 * sheet.row_words();
-        let words: &mut [u32] = bytemuck::cast_slice_mut(sheet.plane_mut(0));
-        let mut column = vec![0; height + 2 * range as usize];
-        let mut spare = column.clone();
-        let mut first = Counter::margin(range as usize) as i64 / WIDTH;
-        for Run { y, xs } in runs {
-            let (wanted, top) =
-                (xs.start * WIDTH - range..xs.end * WIDTH + range, y * height as i64 - range);
-            for x in wanted.start.div_euclid(WIDTH)..=(wanted.end - 1).div_euclid(WIDTH) {
-                let part = wanted.start.max(x * WIDTH)..wanted.end.min((x + 1) * WIDTH);
-                let first_bit = (part.start - x * WIDTH) as usize;
-                column.fill(0);
-                self.tiles.read(&self.counted, (part, top), first_bit, &mut column, &mut spare);
-                let at = (first + x - xs.start) as usize;
-                for (row, cells) in words.chunks_exact_mut(stride).zip(&column) {
-                    row[at] |= cells;
+        let (height, mut first) = (self.tiles.height(), 0);
+        for Run { y, xs } in std::mem::take(&mut self.awake) {
+            for x in xs {
+                let (lives, beside_six) =
+                    (&mut lives[first..first + height], beside_six.get(first..first + height));
+                if let Some((xs, ys)) = self.tiles.advance(simd, (x, y), lives, beside_six) {
+                    self.wake_near(xs, ys);
                 }
+                first += height;
             }
-            first += xs.end - xs.start + gap;
-        }
-
-        let mut lives = vec![0; columns / 2 * height];
-        self.counter.apply(self.outcome, &sheet, 0..height, &mut lives, scratch);
-        let lives: &[u32] = bytemuck::cast_slice(&lives);
-        let (mut planes, mut at) = (planes.chunks_exact_mut(height), 0);
-        for run in runs {
-            for plane in planes.by_ref().take(run.xs.clone().count()) {
-                for (cells, row) in plane.iter_mut().zip(lives.chunks_exact(columns)) {
-                    *cells = row[at];
-                }
-                at += 1;
-            }
-            at += gap as usize;
         }
     }
 }

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
-use hashbrown::HashMap;
+use fearless_simd::{Simd, prelude::*, u32x16};
+use hashbrown::hash_map::{Entry, HashMap};
 
 use crate::grid::Surface;
-use crate::kernel::ranged::states::Counted;
+use crate::kernel::ranged::states::{self, Counted};
 use crate::pattern::Blocks;
+use crate::rule::States;
 use crate::{Grid, Rule};
 
 /// The columns of a tile, which are the bits of a `u32`.
@@ -66,12 +68,15 @@ pub(super) struct Tiles {
     pub(super) across: Axis,
     pub(super) down: Axis,
     pub(super) planes: usize,
+    pub(super) states: States,
+    /// Whether the background blinks, so that a cell that did not change still may.
+    blinks: bool,
     pub(super) stored: HashMap<(i64, i64), Box<[u32]>>,
 }
 
 impl Tiles {
     /// No cells, on a box or torus that may be unbounded either way.
-    pub(super) fn new(grid: &Grid, rule: &Rule) -> Self {
+    pub(super) fn new(grid: &Grid, rule: &Rule, blinks: bool) -> Self {
         let axis = |side: Option<usize>, length: usize| Axis {
             side: side.map(|side| side as i64),
             wraps: grid.surface == Surface::Torus,
@@ -80,7 +85,14 @@ impl Tiles {
         // Taller tiles spend less on the rows around them, and lower ones less on empty rows.
         let height = (2 * rule.range()).min(grid.height.unwrap_or(usize::MAX)).max(32);
         let (across, down) = (axis(grid.width, WIDTH as usize), axis(grid.height, height));
-        Self { across, down, planes: rule.planes(), stored: HashMap::new() }
+        Self {
+            across,
+            down,
+            planes: rule.planes(),
+            states: rule.states,
+            blinks,
+            stored: HashMap::new(),
+        }
     }
 
     /// The rows of a tile.
@@ -131,18 +143,19 @@ impl Tiles {
         blocks
     }
 
-    /// Adds the counted cells of a rectangle to `column`, a word a row, from bit `first_bit` on.
+    /// Adds the counted cells in some of a tile's columns to `column`, a word a row from `top` on.
     ///
     /// `spare` is as long as `column`.
     #[inline(always)]
     pub(super) fn read(
         &self,
         counted: &Counted,
-        (xs, top): (Range<i64>, i64),
-        first_bit: usize,
+        xs: Range<i64>,
+        top: i64,
         column: &mut [u32],
         spare: &mut [u32],
     ) {
+        let first_bit = xs.start.rem_euclid(WIDTH) as usize;
         for across in self.across.pieces(xs) {
             let mask = u32::MAX >> (WIDTH as usize - across.length);
             for down in self.down.pieces(top..top + column.len() as i64) {
@@ -160,5 +173,61 @@ impl Tiles {
                 }
             }
         }
+    }
+
+    /// Advances a tile's states, and returns the columns and rows of the cells that changed.
+    #[inline(always)]
+    pub(super) fn advance<S: Simd>(
+        &mut self,
+        simd: S,
+        (x, y): (i64, i64),
+        lives: &mut [u32],
+        beside_six: Option<&[u32]>,
+    ) -> Option<(Range<i64>, Range<i64>)> {
+        let (xs, ys, height) = (self.across.cells_in(x), self.down.cells_in(y), lives.len());
+        if ys.end - ys.start < height as i64 {
+            lives[(ys.end - ys.start) as usize..].fill(0);
+        }
+        let on_grid = u32::MAX >> (WIDTH - (xs.end - xs.start));
+        let none = u32x16::splat(simd, 0);
+        let mut tile = match self.stored.entry((x, y)) {
+            Entry::Occupied(tile) => tile,
+            Entry::Vacant(_) if lives.iter().fold(0, |all, row| all | row) & on_grid == 0 => {
+                return None;
+            }
+            Entry::Vacant(place) => place.insert_entry(vec![0; height * self.planes].into()),
+        };
+
+        let (mut occupied, mut columns, mut top, mut bottom) = (none, none, height, 0);
+        let (words, cells) = (tile.get_mut(), &mut [none; 8][..self.planes]);
+        for at in (0..height).step_by(16) {
+            for (plane, cells) in cells.iter_mut().enumerate() {
+                *cells = u32x16::from_slice(simd, &words[plane * height + at..][..16]);
+            }
+            let lives = u32x16::from_slice(simd, &lives[at..at + 16]) & on_grid;
+            let beside_six =
+                beside_six.map_or(none, |rows| u32x16::from_slice(simd, &rows[at..at + 16]));
+            states::advance(self.states, cells, lives, beside_six);
+            let mut changed = none;
+            for (plane, &new) in cells.iter().enumerate() {
+                let rows = &mut words[plane * height + at..][..16];
+                let old = u32x16::from_slice(simd, rows);
+                changed |= if self.blinks { old | new } else { old ^ new };
+                occupied |= new;
+                new.store_slice(rows);
+            }
+            columns |= changed;
+            let rows = !changed.simd_eq(none).to_bitmask() as u16;
+            top = top.min(if rows == 0 { height } else { at + rows.trailing_zeros() as usize });
+            bottom =
+                bottom.max(if rows == 0 { 0 } else { at + 16 - rows.leading_zeros() as usize });
+        }
+        if occupied.simd_eq(none).all_true() {
+            tile.remove();
+        }
+        let columns = columns.iter().fold(0, |all, row| all | row);
+        let (left, right) = (columns.trailing_zeros(), columns.checked_ilog2()? + 1);
+        let xs = xs.start + i64::from(left)..xs.start + i64::from(right);
+        Some((xs, ys.start + top as i64..ys.start + bottom as i64))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Simd, u64x8};
+use fearless_simd::{Simd, SimdInt};
 use num_traits::PrimInt;
 
 use crate::rule::States;
@@ -42,13 +42,13 @@ impl Counted {
     }
 }
 
-/// Advances the planes of 512 cells, given which of them live and which are beside a 6.
+/// Advances the planes of a vector of cells, given which of them live and which are beside a 6.
 #[inline(always)]
-pub(crate) fn advance<S: Simd>(
+pub(crate) fn advance<S: Simd, V: SimdInt<S>>(
     states: States,
-    planes: &mut [u64x8<S>],
-    lives: u64x8<S>,
-    beside_six: u64x8<S>,
+    planes: &mut [V],
+    lives: V,
+    beside_six: V,
 ) {
     match states {
         States::Two => planes[0] = lives,

@@ -1,10 +1,11 @@
-//! The counter's inner loops, written once for every size of lane and vector.
+//! The inner loops of the running sums, written once for every size of lane and vector.
 
 use std::ops::Range;
 
 use fearless_simd::{Simd, prelude::*};
 
-use super::{Counter, GROUP, Job, Look, REACH, taps};
+use super::{GROUP, Look, REACH, Sums, taps};
+use crate::kernel::ranged::{Counter, Job, VECTOR};
 
 /// The processor's own vector of `u8`, `u16` or `u32`.
 trait Lanes<S: Simd>: SimdInt<S, ByteVector = S::u8s> {
@@ -42,21 +43,23 @@ trait Lanes<S: Simd>: SimdInt<S, ByteVector = S::u8s> {
 
 impl<S: Simd, V: SimdInt<S, ByteVector = S::u8s>> Lanes<S> for V {}
 
-impl Counter {
+impl Sums {
     #[inline(always)]
-    pub(super) fn run<S: Simd>(&self, simd: S, job: Job) {
+    pub(in super::super) fn run<S: Simd>(&self, simd: S, job: Job, scratch: &mut Vec<u8>) {
+        scratch.resize(self.scratch_bytes(), 0);
+        let aligned = scratch.as_ptr().align_offset(VECTOR).min(VECTOR);
+        let tables = &mut scratch[aligned..];
         match self.phases {
-            8 => self.run_in::<S, S::u8s>(simd, job),
-            16 => self.run_in::<S, S::u16s>(simd, job),
-            _ => self.run_in::<S, S::u32s>(simd, job),
+            8 => self.run_in::<S, S::u8s>(simd, job, tables),
+            16 => self.run_in::<S, S::u16s>(simd, job, tables),
+            _ => self.run_in::<S, S::u32s>(simd, job, tables),
         }
     }
 
     #[inline(always)]
-    fn run_in<S: Simd, V: Lanes<S>>(&self, simd: S, job: Job) {
-        let Job { outcome, sheet, rows, lives, tables } = job;
-        let lives: &mut [u8] = bytemuck::cast_slice_mut(lives);
-        let (width, margin) = (lives.len() / rows.len(), Self::margin(self.range) / 8);
+    fn run_in<S: Simd, V: Lanes<S>>(&self, simd: S, job: Job, tables: &mut [u8]) {
+        let Job { outcome, sheet, rows, lives } = job;
+        let (width, margin) = (lives.len() / rows.len(), Counter::margin(self.range) / 8);
         for left in (0..width).step_by(self.strip) {
             let strip = self.strip.min(width - left);
             let cells = |y| &bytemuck::cast_slice::<u64, u8>(sheet.row(0, y))[left..];
@@ -111,9 +114,9 @@ impl Counter {
             let mut sums = totals;
             for first in 0..SPACING {
                 let in_lane = (cells & V::all(simd, spaced << first)).count_ones();
-                let through_lane = totals[first] + in_lane.running_sums();
-                sums[first] = through_lane - in_lane;
-                totals[first] = V::splat(simd, through_lane[V::LEN - 1]);
+                let through_lane = in_lane.running_sums();
+                sums[first] += through_lane - in_lane;
+                totals[first] += through_lane[V::LEN - 1];
             }
             for group in 0..V::BITS / GROUP {
                 let mut h = [zero; GROUP];
@@ -169,9 +172,12 @@ impl Counter {
             for (result, runs) in results.iter_mut().zip(lists) {
                 let mut bits = zero;
                 for &(start, length) in runs {
-                    let (start, length) = (V::all(simd, start), V::all(simd, length));
+                    // With the sign bits flipped, the comparison is one instruction on any processor.
+                    let sign = V::all(simd, 1 << (V::BITS - 1));
+                    let (start, length) = (V::all(simd, start) ^ sign, V::all(simd, length) ^ sign);
                     for phase in 0..GROUP {
-                        let inside = (counts[phase] - start).simd_lt(length);
+                        let inside =
+                            (counts[phase] - start).cast_signed().simd_lt(length.cast_signed());
                         bits |= inside.select(V::all(simd, 1 << phase), zero);
                     }
                 }

@@ -3,8 +3,7 @@
 //! Let H be the running sum of live cells along each row. One row of a neighbourhood is H at its
 //! right end less H just before its left end. Where such ends lie on a straight line, their total
 //! is in turn the difference of two running sums of H along that line. A square thus takes 4
-//! look-ups at any range, and a diamond, hexagon, checkerboard or cross 8 to 10. Only the circle
-//! has no long straight sides, and takes about three for each unit of range.
+//! look-ups at any range, and a diamond, hexagon, checkerboard or cross 8 to 10.
 
 use std::collections::BTreeSet;
 
@@ -29,11 +28,6 @@ pub(super) struct Tap {
 /// The distance between the cells that H adds up.
 pub(super) fn spacing(shape: Shape) -> usize {
     if shape == Shape::Checkerboard { 2 } else { 1 }
-}
-
-/// Whether the look-ups count the cell itself, which lies between its neighbours.
-pub(super) fn counts_itself(shape: Shape) -> bool {
-    spacing(shape) == 1
 }
 
 pub(super) fn taps(shape: Shape, range: usize) -> Vec<Tap> {
@@ -72,9 +66,8 @@ pub(super) fn taps(shape: Shape, range: usize) -> Vec<Tap> {
 }
 
 #[test]
-fn only_the_circle_costs_more_at_a_longer_range() {
+fn the_longest_range_takes_few_look_ups() {
     use Shape::*;
     let count = |shape| taps(shape, 500).len();
     assert_eq!([Square, Diamond, Hexagon, Checkerboard, Cross].map(count), [4, 8, 8, 8, 10]);
-    assert!(count(Circle) < 1600);
 }

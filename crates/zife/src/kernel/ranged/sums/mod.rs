@@ -1,0 +1,96 @@
+//! Counting by running sums, for the shapes with straight sides: the same work at any range.
+//!
+//! Neighbours are counted in the narrowest lanes that hold a count: 8, 16 or 32 bits. A row of
+//! bits is loaded into lanes of the same size, so a lane holds that many cells, and shifting it
+//! gives them up one *phase* at a time. The tables of [`taps`] keep each phase in a row of its
+//! own. A cell some columns away is then an unaligned load from another phase, and neither bits
+//! nor counts are ever shuffled.
+//!
+//! A table is a ring of the last few rows. Its sums wrap, and only differences along a line are
+//! used, so whatever the ring held before cancels and it is never cleared.
+
+mod lanes;
+mod taps;
+
+use super::{Counter, VECTOR};
+use crate::rule::Shape;
+use taps::{ALONE, Direction};
+
+/// The bytes that a vector at a `u16` offset can reach. Checking for that many, once for a group
+/// of phases, spares each load a check of its own.
+const REACH: usize = (1 << 16) + VECTOR;
+
+/// The phases that are worked on together, in registers.
+const GROUP: usize = 8;
+
+pub(super) struct Sums {
+    range: usize,
+    shape: Shape,
+    /// The bits in a lane.
+    phases: usize,
+    /// The bytes of a row of cells that one pass down the sheet covers.
+    strip: usize,
+    /// The bytes of a row of a table, and of a whole table.
+    row_bytes: usize,
+    ring_bytes: usize,
+    /// For each table, its newest entry and the term before that, unless the table is H itself.
+    tables: Vec<(Look, Option<Look>)>,
+    added: Vec<Look>,
+    subtracted: Vec<Look>,
+}
+
+/// Where an entry lies from a cell in the newest row, in bytes.
+struct Look {
+    table: usize,
+    back: usize,
+    /// For each phase of the cell, from the start of the table's row.
+    offsets: [[u16; GROUP]; 32 / GROUP],
+}
+
+impl Sums {
+    pub(super) fn new(shape: Shape, range: usize, neighbours: u32) -> Self {
+        // A lane holds the length of a run of all counts, with the cell itself.
+        let phases = [8, 16].into_iter().find(|bits| neighbours + 2 < 1 << bits).unwrap_or(32);
+        let strip = range.next_multiple_of(256);
+        // A phase has the margins, and room for a lane more on each side.
+        let phase_bytes = (strip + Counter::margin(range) / 4).next_multiple_of(VECTOR) + VECTOR;
+        let row_bytes = phases * phase_bytes;
+        let ring_bytes = (2 * range + 3) * row_bytes;
+        let look = |table: usize, x: i64, rows_back: i64| {
+            let offset = |phase: usize| {
+                let (place, bits) = (phase as i64 + x, phases as i64);
+                let lane = place.div_euclid(bits) * (bits / 8);
+                (VECTOR as i64 + place.rem_euclid(bits) * phase_bytes as i64 + lane) as u16
+            };
+            let group = |group| std::array::from_fn(|phase| offset(group * GROUP + phase));
+            let offsets = std::array::from_fn(group);
+            Look { table: table * ring_bytes, back: rows_back as usize * row_bytes, offsets }
+        };
+
+        let taps = taps::taps(shape, range);
+        let mut directions: Vec<Direction> = taps.iter().map(|tap| tap.direction).collect();
+        directions.sort_unstable();
+        directions.dedup();
+        let looks = |adds| {
+            let taps = taps.iter().filter(|tap| tap.adds == adds);
+            taps.map(|tap| {
+                let table = directions.partition_point(|&other| other < tap.direction);
+                look(table, tap.x + Counter::margin(range) as i64, range as i64 - tap.y)
+            })
+            .collect()
+        };
+        let terms =
+            |(table, &(x, y))| (look(table, 0, 0), ((x, y) != ALONE).then(|| look(table, -x, y)));
+        let tables = directions.iter().enumerate().map(terms).collect();
+        let (added, subtracted) = (looks(true), looks(false));
+        Self { range, shape, phases, strip, row_bytes, ring_bytes, tables, added, subtracted }
+    }
+
+    pub(super) fn cost(&self) -> usize {
+        (self.added.len() + self.subtracted.len() + 12) * self.phases / 128
+    }
+
+    pub(super) fn scratch_bytes(&self) -> usize {
+        self.tables.len() * self.ring_bytes + REACH + VECTOR
+    }
+}
