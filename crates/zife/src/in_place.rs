@@ -14,7 +14,10 @@ use fearless_simd::{Level, dispatch};
 use num_traits::{AsPrimitive, PrimInt};
 
 /// The columns that are stepped together, top to bottom, with two rows of bytes on the stack.
-const STRIP: usize = 2048;
+const WIDE: usize = 2048;
+
+/// The same for a narrow board, where clearing the wide rows would take longer than the step.
+const NARROW: usize = 62;
 
 /// An integer type that can hold a cell.
 pub trait Cell: PrimInt + From<bool> + AsPrimitive<u8> {}
@@ -55,7 +58,7 @@ pub fn step<T: Cell>(rows: &mut [impl AsMut<[T]>]) -> Result<(), BoardError> {
                 return Err(BoardError::Value { row, column });
             }
         }
-        for left in (0..width).step_by(STRIP) {
+        for left in (0..width).step_by(WIDE) {
             step_strip(rows.iter_mut().map(AsMut::as_mut), left, width);
         }
         Ok(())
@@ -72,7 +75,7 @@ pub fn step_flat<T: Cell>(cells: &mut [T], width: usize) -> Result<(), BoardErro
         if let Some(cell) = first_wrong(cells) {
             return Err(BoardError::Value { row: cell / width, column: cell % width });
         }
-        for left in (0..width.min(cells.len())).step_by(STRIP) {
+        for left in (0..width.min(cells.len())).step_by(WIDE) {
             step_strip(cells.chunks_exact_mut(width), left, width);
         }
         Ok(())
@@ -90,17 +93,30 @@ fn first_wrong<T: Cell>(cells: &[T]) -> Option<usize> {
     if is_wrong(&all) { cells.iter().position(is_wrong) } else { None }
 }
 
+#[inline(always)]
+fn step_strip<'a, T: Cell>(rows: impl Iterator<Item = &'a mut [T]>, left: usize, width: usize) {
+    if width <= NARROW {
+        step_columns::<T, { NARROW + 2 }>(rows, left, width);
+    } else {
+        step_columns::<T, { WIDE + 2 }>(rows, left, width);
+    }
+}
+
 /// Steps the columns from `left` on.
 ///
 /// The next strip needs the old states of this one's last column. So that column keeps them,
 /// with its new states in the second bit, until the next strip has passed.
 #[inline(always)]
-fn step_strip<'a, T: Cell>(mut rows: impl Iterator<Item = &'a mut [T]>, left: usize, width: usize) {
-    let right = width.min(left + STRIP);
+fn step_columns<'a, T: Cell, const BYTES: usize>(
+    mut rows: impl Iterator<Item = &'a mut [T]>,
+    left: usize,
+    width: usize,
+) {
+    let right = width.min(left + BYTES - 2);
     // The strip with the column on each side of it, where there is one.
     let (first, end) = (left.saturating_sub(1), width.min(right + 1));
     // The old row above, and the sum of each column over three rows, from column `left - 1`.
-    let (mut above, mut sums) = ([0; STRIP + 2], [0; STRIP + 2]);
+    let (mut above, mut sums) = ([0; BYTES], [0; BYTES]);
     let old = |cell: &T| cell.as_() & 1;
     let mut next = rows.next();
     while let Some(row) = next {
