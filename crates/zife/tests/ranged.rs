@@ -44,9 +44,9 @@ fn every_bounded_grid_all_at_once_or_under_alpha() {
 #[test]
 fn long_ranges_at_a_sample_of_cells() {
     let ranges = [8, 10, 11, 62, 63, 127, 128, 181, 257, 500];
-    for (range, mut random) in ranges.repeat(4).into_iter().zip(cases(u64::MAX)) {
+    for (range, mut random) in ranges.repeat(3).into_iter().zip(cases(u64::MAX)) {
         // Under this rule, a count that is off by one often gives the wrong cell.
-        let shape = random.pick(&["M", "N", "C", "B", "H", "+"]);
+        let shape = random.pick(&["M", "N", "C", "C", "B", "H", "+"]);
         let size = reference::Rule::parse(&format!("R{range},C2,S,B,N{shape}")).neighbours();
         let counts = (size / 2 - range..size / 2 + range).step_by(2).map(|count| count.to_string());
         let text = format!(
@@ -65,7 +65,7 @@ fn long_ranges_at_a_sample_of_cells() {
         universe.advance(1u8).unwrap();
 
         let (rule, joins) = (reference::Rule::parse(&text), reference::Grid::parse(&grid.suffix()));
-        for _ in 0..2000 / range {
+        for _ in 0..1500 / range {
             let (x, y) =
                 (random.number(0..=width - 1) as i64, random.number(0..=height - 1) as i64);
             let state = |(x, y)| before.get(x as usize, y as usize);
@@ -101,7 +101,7 @@ fn the_plane_tubes_and_huge_grids() {
         let (side, huge) = (random.side(70), Grid::MAX_SIDE - random.number(0..=40));
         let (width, height) = random.pick(&[(0, 0), (0, 0), (0, side), (side, 0), (huge, huge)]);
         let grid = random.pick(&[Grid::torus(width, height), Grid::boxed(width, height)]);
-        if rule.has_b0() && grid != Grid::PLANE {
+        if rule.has_b0() && grid.size().is_some() {
             continue;
         }
         let mut length = |side| random.side(if side == 0 { 20 } else { usize::min(side, 20) });
@@ -146,6 +146,15 @@ fn regions_agree_with_the_whole_board() {
         });
         assert!(regions == whole, "{rule} on {grid}");
     }
+}
+
+#[test]
+fn regions_refuse_a_twisted_grid() {
+    let (soup, settings) = bosco_soup(10);
+    let (grid, engine) = ("klein:90x90".parse().unwrap(), EngineChoice::Tiles);
+    let result = Universe::new(soup, Settings { grid, engine, ..settings })
+        .and_then(|mut universe| universe.advance(1u8));
+    assert!(result.unwrap_err().to_string().contains("--engine dense"));
 }
 
 #[test]

@@ -56,8 +56,8 @@ fn start_on_path(
     let (range, planes) = (rule.range(), rule.planes());
     let cells = width as u128 * height as u128;
     let padded = (width + 2 * range + 64) as u128 * (height + 2 * range) as u128;
-    let ghosts = 2 * range as u128 * (width + height + 2 * range) as u128;
-    let bytes = padded * planes as u128 / 2 + cells * path_bytes as u128 + ghosts * 16;
+    let ghost_bytes = grid.margin_bytes(range) + 16 * grid.margin_places(range);
+    let bytes = padded * planes as u128 / 2 + cells * path_bytes as u128 + ghost_bytes;
     Bounded::start(settings, bytes, || {
         let (left, top) = grid.top_left();
         let general = General {

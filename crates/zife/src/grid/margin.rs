@@ -13,6 +13,19 @@ pub(crate) struct Ghosts {
 }
 
 impl Grid {
+    /// The number of places within `range` of a bounded grid that show one of its cells.
+    pub(crate) fn margin_places(&self, range: usize) -> u128 {
+        let joined = self.size().filter(|_| self.surface != Surface::Box);
+        joined.map_or(0, |(width, height)| 2 * range as u128 * (width + height + 2 * range) as u128)
+    }
+
+    /// About the bytes that [`margin`](Self::margin) takes. Only a torus never reverses a row.
+    pub(crate) fn margin_bytes(&self, range: usize) -> u128 {
+        let forwards = matches!(self.surface, Surface::Torus | Surface::ShiftedTorus { .. });
+        let length = if forwards { range.min(self.width.unwrap_or(1)).min(32) } else { 1 };
+        self.margin_places(range) / length as u128 * size_of::<Ghosts>() as u128
+    }
+
     /// Every place within `range` of a bounded grid that shows one of its cells.
     pub(crate) fn margin(&self, range: usize) -> Vec<Ghosts> {
         let mut margin = Vec::new();

@@ -160,8 +160,9 @@ impl Shape {
 impl Ranged {
     /// Whether a cell with `count` live neighbours is born or survives.
     pub(crate) fn lives(&self, alive: bool, count: u32) -> bool {
-        let lists = if alive { &self.survival } else { &self.birth };
-        lists.iter().any(|counts| counts.contains(&count))
+        let runs = if alive { &self.survival } else { &self.birth };
+        let run = runs.get(runs.partition_point(|run| *run.end() < count));
+        run.is_some_and(|run| run.contains(&count))
     }
 }
 

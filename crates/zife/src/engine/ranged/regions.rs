@@ -16,6 +16,7 @@ use super::sheets::{Run, Sheets};
 use super::tiles::{Tiles, WIDTH};
 use super::{WORK_PER_THREAD, in_parallel};
 use crate::engine::{Engine, Progress};
+use crate::grid::Surface;
 use crate::kernel::ranged::states::Counted;
 use crate::kernel::ranged::{Counter, Outcome, Scratch};
 use crate::rule::{Ranged, States};
@@ -51,6 +52,11 @@ pub(crate) fn start(
 ) -> Result<Box<dyn Engine>, UniverseError> {
     let (grid, level, limit) =
         (&settings.grid, settings.instructions.level(), settings.memory_limit());
+    if !matches!(grid.surface, Surface::Box | Surface::Torus) {
+        let reason = "beyond range 1 it needs a plane, box or unshifted torus; \
+            other grids must fit in memory, for --engine dense";
+        return Err(UniverseError::Engine { engine: EngineChoice::Tiles, reason: reason.into() });
+    }
     let counter = Counter::new(rule, level);
     let all = counter.neighbours();
     let (born, survives) = (rule.lives(false, 0), rule.lives(true, all));

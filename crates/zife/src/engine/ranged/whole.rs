@@ -36,6 +36,7 @@ pub(crate) fn start(
     let sheet_bytes = Counter::sheet_width(range, width) as u128 * (height + 2 * range) as u128 / 8;
     let bytes = board_bytes * (planes as u128 + 2)
         + sheet_bytes
+        + settings.grid.margin_bytes(range)
         + (bands * counter.scratch_bytes()) as u128;
     Bounded::start(settings, bytes, || {
         let band = |top: usize| {

@@ -129,14 +129,13 @@ impl Sums {
                     let mut entries = h;
                     if let Some(look) = term_before {
                         let before = &tables[self.reach(look, newest, at)];
-                        for phase in 0..GROUP {
-                            entries[phase] +=
-                                V::read(simd, before, look.offsets[group][phase].into());
+                        for (sum, offset) in entries.iter_mut().zip(look.offsets[group]) {
+                            *sum += V::read(simd, before, offset.into());
                         }
                     }
                     let row = &mut tables[self.reach(entry, newest, at)];
-                    for phase in 0..GROUP {
-                        entries[phase].write(row, entry.offsets[group][phase].into());
+                    for (sum, offset) in entries.iter().zip(entry.offsets[group]) {
+                        sum.write(row, offset.into());
                     }
                 }
             }
@@ -159,25 +158,24 @@ impl Sums {
             let mut counts = [zero; GROUP];
             for look in &self.added {
                 let row = &tables[self.reach(look, newest, at)];
-                for phase in 0..GROUP {
-                    counts[phase] += V::read(simd, row, look.offsets[group][phase].into());
+                for (count, offset) in counts.iter_mut().zip(look.offsets[group]) {
+                    *count += V::read(simd, row, offset.into());
                 }
             }
             for look in &self.subtracted {
                 let row = &tables[self.reach(look, newest, at)];
-                for phase in 0..GROUP {
-                    counts[phase] -= V::read(simd, row, look.offsets[group][phase].into());
+                for (count, offset) in counts.iter_mut().zip(look.offsets[group]) {
+                    *count -= V::read(simd, row, offset.into());
                 }
             }
             for (result, runs) in results.iter_mut().zip(lists) {
                 let mut bits = zero;
                 for &(start, length) in runs {
-                    // With the sign bits flipped, the comparison is one instruction on any processor.
+                    // With sign bits flipped, a comparison is one instruction on any processor.
                     let sign = V::all(simd, 1 << (V::BITS - 1));
                     let (start, length) = (V::all(simd, start) ^ sign, V::all(simd, length) ^ sign);
-                    for phase in 0..GROUP {
-                        let inside =
-                            (counts[phase] - start).cast_signed().simd_lt(length.cast_signed());
+                    for (phase, &count) in counts.iter().enumerate() {
+                        let inside = (count - start).cast_signed().simd_lt(length.cast_signed());
                         bits |= inside.select(V::all(simd, 1 << phase), zero);
                     }
                 }
