@@ -1,6 +1,7 @@
 //! The `zife` command: it routes to a subcommand and sets the exit code.
 
 mod convert;
+mod identify;
 mod judge;
 mod patterns;
 mod run;
@@ -24,6 +25,7 @@ enum Command {
     Run(run::Run),
     Judge(judge::Judge),
     Convert(convert::Convert),
+    Identify(identify::Identify),
     Patterns(patterns::Patterns),
 }
 
@@ -37,6 +39,7 @@ fn main() -> ExitCode {
         Command::Run(command) => command.execute(),
         Command::Judge(command) => command.execute(),
         Command::Convert(command) => command.execute(),
+        Command::Identify(command) => command.execute(),
         Command::Patterns(command) => command.execute(),
     };
     match result {

@@ -1,5 +1,6 @@
 //! A fast, exact Game of Life engine for any rule, grid and update order.
 
+pub mod analysis;
 pub mod format;
 pub mod grid;
 pub mod in_place;

@@ -1,0 +1,55 @@
+//! A generation's cells, kept to see whether they come back.
+
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+use crate::analysis::objects::{Cell, cells_of};
+use crate::rule::Transition;
+use crate::{Bounds, Pattern, Settings, Universe};
+
+pub(super) struct Snapshot {
+    pub(super) age: u64,
+    population: u64,
+    pattern: Pattern,
+    bounds: Option<Bounds>,
+    is_odd: bool,
+}
+
+impl Snapshot {
+    pub(super) fn new(universe: &Universe, age: u64, population: u64) -> Self {
+        let (pattern, is_odd) = (universe.pattern(), universe.generation().bit(0));
+        Self { age, population, bounds: pattern.bounds(), pattern, is_odd }
+    }
+
+    /// How far the cells have moved, if they are the same. A bounded axis allows no move.
+    pub(super) fn shift_to(&self, universe: &Universe, population: u64) -> Option<[i64; 2]> {
+        let settings = universe.settings();
+        if population != self.population
+            || self.is_odd != universe.generation().bit(0) && background_blinks(settings)
+        {
+            return None;
+        }
+        let (old, new) = match (&self.bounds, universe.bounds()) {
+            (Some(old), Some(new)) => (old, new),
+            (old, new) => return (*old == new).then_some([0, 0]),
+        };
+        let shift = [(&new.x - &old.x).to_i64()?, (&new.y - &old.y).to_i64()?];
+        let is_allowed = |moved, side: Option<_>| moved == 0 || side.is_none();
+        let is_same = (&old.width, &old.height) == (&new.width, &new.height)
+            && is_allowed(shift[0], settings.grid.width())
+            && is_allowed(shift[1], settings.grid.height())
+            && listed(&self.pattern)?.0 == listed(&universe.pattern())?.0;
+        is_same.then_some(shift)
+    }
+}
+
+fn background_blinks(Settings { rule, grid, .. }: &Settings) -> bool {
+    let stays_full = matches!(&rule.transition, Transition::Nearest(table) if table.lives(511));
+    rule.has_b0() && grid.size().is_none() && !stays_full
+}
+
+/// A pattern's cells as seen from the corner of its bounds, and that corner.
+pub(super) fn listed(pattern: &Pattern) -> Option<(Vec<Cell>, (BigInt, BigInt))> {
+    let corner = pattern.bounds().map(|bounds| (bounds.x, bounds.y)).unwrap_or_default();
+    Some((cells_of(pattern, &corner)?, corner))
+}

@@ -1,0 +1,106 @@
+//! A rule as it acts on a list of cells, where starting an engine would cost more than the work.
+
+use hashbrown::HashMap;
+
+use super::cells::Cell;
+use crate::Rule;
+use crate::rule::{States, Table, Transition};
+
+/// Where a cell's new x and y come from: each is a sum of multiples of the old two.
+pub(crate) type Symmetry = [[i32; 2]; 2];
+
+/// A rule under which empty space stays empty.
+#[derive(Clone)]
+pub(crate) struct Law {
+    rule: Rule,
+    /// Where each neighbour is, and what it adds to a cell's sum if it is alive.
+    neighbours: Vec<([i32; 2], u32)>,
+    sums: HashMap<(i32, i32), (u32, u8)>,
+}
+
+impl Law {
+    /// There is none for B0 and History rules, whose objects do not lie in empty space.
+    pub(crate) fn new(rule: &Rule) -> Option<Self> {
+        let (neighbours, sums) = (neighbours(rule), HashMap::new());
+        let is_plain = !rule.has_b0() && rule.states != States::History;
+        is_plain.then(|| Self { rule: rule.clone(), neighbours, sums })
+    }
+
+    pub(crate) fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    pub(crate) fn range(&self) -> i32 {
+        self.rule.range() as i32
+    }
+
+    /// The work of stepping one cell.
+    pub(crate) fn cost(&self) -> usize {
+        self.neighbours.len()
+    }
+
+    /// The next generation.
+    pub(crate) fn step(&mut self, cells: &[Cell]) -> Vec<Cell> {
+        // Emptying the table takes as long as it is large.
+        if self.sums.capacity() > 8 * (cells.len() + 1) * self.cost() {
+            self.sums = HashMap::new();
+        }
+        for &Cell { x, y, state } in cells {
+            self.sums.entry((x, y)).or_default().1 = state;
+            for &([across, down], weight) in self.neighbours.iter().filter(|_| state == 1) {
+                self.sums.entry((x - across, y - down)).or_default().0 += weight;
+            }
+        }
+        let next = |((x, y), (sum, state)): (_, (u32, u8))| {
+            let lives = match &self.rule.transition {
+                Transition::Nearest(table) => {
+                    table.lives(sum as usize | if state == 1 { Table::CENTRE } else { 0 })
+                }
+                Transition::Ranged(ranged) => ranged.lives(state == 1, sum),
+            };
+            Cell { x, y, state: self.rule.states.next(state, lives, false) }
+        };
+        let mut cells: Vec<_> = self.sums.drain().map(next).filter(|cell| cell.state > 0).collect();
+        cells.sort_unstable();
+        cells
+    }
+}
+
+fn neighbours(rule: &Rule) -> Vec<([i32; 2], u32)> {
+    match &rule.transition {
+        Transition::Nearest(table) => {
+            let counted = table.neighbours();
+            let bits = (0..9).filter(|bit| counted >> bit & 1 == 1);
+            bits.map(|bit| ([1 - bit % 3, 1 - bit / 3], 1 << bit)).collect()
+        }
+        Transition::Ranged(ranged) => {
+            ranged.shape.offsets(ranged.range).map(|(x, y)| ([x as i32, y as i32], 1)).collect()
+        }
+    }
+}
+
+pub(crate) fn turned(symmetry: Symmetry, [x, y]: [i32; 2]) -> [i32; 2] {
+    symmetry.map(|[of_x, of_y]| of_x * x + of_y * y)
+}
+
+/// The turns and reflections that leave a rule as it is: eight for Life, twelve on hexagons.
+pub(crate) fn symmetries(rule: &Rule) -> Vec<Symmetry> {
+    let weights: HashMap<_, _> = neighbours(rule).into_iter().collect();
+    let keeps_rule = |&symmetry: &Symmetry| {
+        let moved = |(&place, &weight)| Some((weight, *weights.get(&turned(symmetry, place))?));
+        let Some(moves) = weights.iter().map(moved).collect::<Option<Vec<_>>>() else {
+            return false;
+        };
+        let Transition::Nearest(table) = &rule.transition else { return true };
+        (0..512).all(|index| {
+            let alive = moves.iter().filter(|&(from, _)| index & from != 0);
+            let image = alive.map(|&(_, to)| to as usize).sum::<usize>();
+            table.lives(index as usize) == table.lives(image | index as usize & Table::CENTRE)
+        })
+    };
+    let matrices = (0..81).map(|n| [[n % 3 - 1, n / 3 % 3 - 1], [n / 9 % 3 - 1, n / 27 - 1]]);
+    matrices
+        .filter(|&[[a, b], [c, d]]: &Symmetry| (a * d - b * c).abs() == 1)
+        .filter(keeps_rule)
+        .collect()
+}
