@@ -10,6 +10,7 @@ mod gate_limit;
 mod in_place;
 mod peers;
 mod plane;
+mod python;
 mod ranged;
 mod shuffles;
 mod table;
@@ -32,6 +33,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("shuffles", shuffles::shuffles),
     ("ranged", ranged::ranged),
     ("in-place", in_place::in_place),
+    ("python", python::python),
 ];
 
 fn main() -> Result<()> {

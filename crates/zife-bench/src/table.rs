@@ -25,6 +25,11 @@ impl Table {
         Self { filter: filter.into() }
     }
 
+    /// The text that every wanted row contains.
+    pub fn filter(&self) -> &str {
+        &self.filter
+    }
+
     /// Whether a row was asked for. Ask before timing it.
     pub fn wants(&self, work: &str) -> bool {
         work.contains(&self.filter)

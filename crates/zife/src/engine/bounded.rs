@@ -31,6 +31,11 @@ pub(crate) trait Stepper: Send + Sync + 'static {
     /// `most` is kept small enough for a run to be cancelled.
     /// `generation` is the board's own, modulo 2^64: random orders draw from it.
     fn step(&mut self, board: &mut Self::Board, generation: u64, most: u64) -> u64;
+
+    /// As [`Engine::restart`].
+    fn restart(&mut self, _: &mut Self::Board, _: &Pattern, _: &Settings) -> bool {
+        false
+    }
 }
 
 /// A board and its stepper, as an engine.
@@ -122,6 +127,10 @@ impl<S: Stepper> Engine for Bounded<S> {
     fn pattern(&self) -> Pattern {
         let (left, top) = self.top_left;
         Pattern::from_body(Body::Raster(self.board.clone())).translated(left, top)
+    }
+
+    fn restart(&mut self, pattern: &Pattern, settings: &Settings) -> bool {
+        self.stepper.restart(Arc::make_mut(&mut self.board), pattern, settings)
     }
 
     fn set_cell(&mut self, x: &BigInt, y: &BigInt, state: u8) -> Result<(), UniverseError> {

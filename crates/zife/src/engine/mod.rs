@@ -16,7 +16,7 @@ use num_bigint::{BigInt, BigUint};
 pub(crate) use progress::Progress;
 
 use crate::pattern::{Bitmap, Bounds, Pattern};
-use crate::universe::{EngineChoice, UniverseError};
+use crate::universe::{EngineChoice, Settings, UniverseError};
 
 /// Keeps a universe's cells and advances them. Coordinates are the universe's own.
 pub(crate) trait Engine: Send + Sync {
@@ -33,6 +33,14 @@ pub(crate) trait Engine: Send + Sync {
 
     /// Sets a cell of the grid to a state of the rule.
     fn set_cell(&mut self, x: &BigInt, y: &BigInt, state: u8) -> Result<(), UniverseError>;
+
+    /// Starts again from other cells, with all the rule's planes, and another seed, keeping the
+    /// compiled code.
+    ///
+    /// An engine that returns `false` has nothing worth keeping, and has not changed.
+    fn restart(&mut self, _pattern: &Pattern, _settings: &Settings) -> bool {
+        false
+    }
 
     fn population(&self) -> BigUint {
         self.pattern().population()

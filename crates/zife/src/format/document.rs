@@ -89,7 +89,7 @@ impl Document {
     }
 
     /// What a matrix shows: the grid where it is bounded, and elsewhere the cells.
-    fn frame(&self) -> Bounds {
+    pub fn frame(&self) -> Bounds {
         let grid = self.settings.grid;
         let cells = if grid.size().is_some() { None } else { self.pattern.bounds() };
         let mut frame = cells.unwrap_or_else(one_cell);

@@ -78,6 +78,17 @@ impl Document {
     pub fn parse(text: &str, overrides: &Overrides) -> Result<Self, ReadError> {
         from_text("<text>", text.trim_start_matches('\u{feff}'), overrides)
     }
+
+    /// Takes a bitmap as a matrix is taken: as a box of its size, unless overridden.
+    pub fn from_bitmap(cells: Bitmap, overrides: &Overrides) -> Result<Self, ReadError> {
+        from_raster("<array>", cells, Format::Matrix, overrides)
+    }
+
+    /// Takes cells where they lie, on the plane unless overridden.
+    pub fn from_pattern(pattern: Pattern, overrides: &Overrides) -> Result<Self, ReadError> {
+        let placement = Placement::At(0.into(), 0.into());
+        from_draft("<cells>", Draft { pattern, placement, ..Draft::new(Format::Rle) }, overrides)
+    }
 }
 
 /// The rows of the 16×16 soup that apgsearch makes from a seed and an index, lowest bit leftmost.
@@ -135,6 +146,10 @@ fn from_raster(
     let (width, height) = raster.size();
     let placement = Placement::Centred(width as u64, height as u64);
     let draft = Draft { pattern: Pattern::from_raster(raster), placement, ..Draft::new(format) };
+    from_draft(name, draft, overrides)
+}
+
+fn from_draft(name: &str, draft: Draft, overrides: &Overrides) -> Result<Document, ReadError> {
     settle(draft, overrides).map_err(|unsettled| match unsettled {
         Unsettled::Fault(fault) => ReadError::invalid(name, fault.message),
         Unsettled::Misfit(_, message) => ReadError::invalid(name, message),

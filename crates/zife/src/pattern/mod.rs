@@ -4,6 +4,7 @@ mod align;
 mod bitmap;
 pub(crate) mod bits;
 mod blocks;
+mod cells;
 mod edit;
 mod expand;
 mod intern;

@@ -68,6 +68,7 @@ fn load(board: &mut Folded, pattern: &Pattern, settings: &Settings) {
     fold_planes(board, 0..board.planes(), |rows| {
         pattern.window(left, top + rows.start as i64, width, rows.len())
     });
+    board.ghosts_are_fresh = false;
 }
 
 /// Fills some planes, a band a thread. `rows` gives whole rows of the grid.

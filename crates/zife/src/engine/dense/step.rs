@@ -40,17 +40,22 @@ pub(super) fn start(
         let mut board = Folded::new(layout, bands, spare_lines);
         load(&mut board, pattern, settings);
         if takers == Takers::InTurn {
-            let (width, height) = board.size();
-            let turns = Turns::new(settings.seed, width, height);
-            let earlier = turns.earlier_neighbours(instructions.level(), wraps);
-            let planes = rule.planes() + 1..board.layout.planes;
-            fold_planes(&mut board, planes, |rows| {
-                earlier.window(Rect { x: 0, y: rows.start, width, height: rows.len() })
-            });
+            draw_turns(&mut board, settings);
         }
         let (passes, joins) = (Passes::new(kernel, &board, depth), Joins::new(&board.layout, grid));
         (board, Steps { passes, joins, order: *order, seed: settings.seed, steps_per_round: 0 })
     })
+}
+
+/// Fills the planes that say which of a cell's neighbours come earlier.
+fn draw_turns(board: &mut Folded, settings: &Settings) {
+    let ((width, height), wraps) = (board.size(), settings.grid.surface == Surface::Torus);
+    let turns = Turns::new(settings.seed, width, height);
+    let earlier = turns.earlier_neighbours(settings.instructions.level(), wraps);
+    let planes = settings.rule.planes() + 1..board.layout.planes;
+    fold_planes(board, planes, |rows| {
+        earlier.window(Rect { x: 0, y: rows.start, width, height: rows.len() })
+    });
 }
 
 struct Steps {
@@ -89,6 +94,16 @@ impl Steps {
 
 impl Stepper for Steps {
     type Board = Folded;
+
+    fn restart(&mut self, board: &mut Folded, pattern: &Pattern, settings: &Settings) -> bool {
+        load(board, pattern, settings);
+        if self.order == Order::ShuffleOnce && self.seed != settings.seed {
+            draw_turns(board, settings);
+            self.steps_per_round = 0;
+        }
+        self.seed = settings.seed;
+        true
+    }
 
     fn step(&mut self, board: &mut Folded, generation: u64, most: u64) -> u64 {
         match self.order {

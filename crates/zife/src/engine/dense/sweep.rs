@@ -93,6 +93,11 @@ struct Lines {
 impl Stepper for Sweeper {
     type Board = Folded;
 
+    fn restart(&mut self, board: &mut Folded, pattern: &Pattern, settings: &Settings) -> bool {
+        load(board, pattern, settings);
+        true
+    }
+
     fn step(&mut self, board: &mut Folded, _: u64, most: u64) -> u64 {
         let (Self { lines, scratch, wraps }, rounds) = (self, most as usize);
         let (words, count) = (&mut board.bands[0].words[..], lines.layout.across.length);

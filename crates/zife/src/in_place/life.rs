@@ -1,51 +1,14 @@
-//! One generation of Life on the caller's own board of 0s and 1s, with no allocation.
-//!
-//! The board is dead beyond its edges. For other rules, grids and orders, or for many
-//! generations, use a [`Universe`](crate::Universe).
-//!
-//! ```
-//! let mut board = vec![vec![0, 1, 0], vec![0, 0, 1], vec![1, 1, 1], vec![0, 0, 0]];
-//! zife::in_place::step(&mut board)?;
-//! assert_eq!(board, [[0, 0, 0], [1, 0, 1], [0, 1, 1], [0, 1, 0]]);
-//! # Ok::<(), zife::in_place::BoardError>(())
-//! ```
+//! One generation of Life on a box, with no allocation.
 
 use fearless_simd::{Level, dispatch};
-use num_traits::{AsPrimitive, PrimInt};
+
+use super::{BoardError, Cell};
 
 /// The columns that are stepped together, top to bottom, with two rows of bytes on the stack.
 const WIDE: usize = 2048;
 
 /// The same for a narrow board, where clearing the wide rows would take longer than the step.
 const NARROW: usize = 62;
-
-/// An integer type that can hold a cell.
-pub trait Cell: PrimInt + From<bool> + AsPrimitive<u8> {}
-
-impl<T: PrimInt + From<bool> + AsPrimitive<u8>> Cell for T {}
-
-/// Why a board cannot be stepped. The board is as it was. Rows and columns count from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum BoardError {
-    /// The rows differ in length.
-    #[error("row {row} has {length} cells, but the board is {width} wide")]
-    Ragged {
-        /// The first row of another length.
-        row: usize,
-        /// Its length.
-        length: usize,
-        /// The board's width.
-        width: usize,
-    },
-    /// A cell is neither 0 nor 1.
-    #[error("the cell in row {row}, column {column} is neither 0 nor 1")]
-    Value {
-        /// The first such cell's row.
-        row: usize,
-        /// Its column.
-        column: usize,
-    },
-}
 
 /// Steps a board that is a list of rows, such as a `Vec<Vec<i32>>` or a `[[u8; 64]; 64]`.
 pub fn step<T: Cell>(rows: &mut [impl AsMut<[T]>]) -> Result<(), BoardError> {

@@ -1,0 +1,98 @@
+//! Stepping NumPy's arrays where they lie.
+
+use std::sync::Mutex;
+
+use numpy::{Element, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
+use pyo3::prelude::*;
+use zife::in_place::{self, Cell, Layout, StepError};
+use zife::{BigUint, Grid, Settings};
+
+use crate::detached::{Signals, detached, guarded};
+use crate::error::{Error, Result};
+use crate::overrides::{Overrides, checked_seed};
+
+/// Fewer cell updates take less time than handing over the interpreter's lock may.
+const SHORT: u64 = 1 << 14;
+/// A larger board's working memory is not kept between calls.
+const LARGEST_KEPT: usize = 1 << 26;
+
+/// Steps boards of one size under one model, for any number of threads at once.
+#[pyclass(frozen, module = "zife._zife")]
+pub struct Stepper {
+    settings: Settings,
+    idle: Mutex<Vec<in_place::Stepper>>,
+}
+
+#[pymethods]
+impl Stepper {
+    #[new]
+    fn new(height: usize, width: usize, overrides: &Overrides) -> Result<Self> {
+        let Overrides(overrides) = overrides;
+        let grid = match (overrides.grid, overrides.rule.as_ref().and_then(|rule| rule.grid)) {
+            (Some(choice), _) => {
+                choice.resolve(width as u64, height as u64).map_err(Error::value)?
+            }
+            (None, suffix) => suffix.unwrap_or(Grid::boxed(width, height)),
+        };
+        if grid.size().ok_or(StepError::Unbounded)? != (width, height) {
+            let problem =
+                format!("the board is {width} wide and {height} high, unlike the grid {grid}");
+            return Err(Error::value(problem));
+        }
+        Ok(Self { settings: Settings { grid, ..overrides.settings() }, idle: Mutex::default() })
+    }
+
+    fn states(&self) -> u16 {
+        self.settings.rule.states()
+    }
+
+    /// Returns `False`, and does nothing, unless `boards` is one writable run of native integers.
+    fn advance(&self, boards: &Bound<PyAny>, generations: BigUint, seed: i128) -> Result<bool> {
+        let seed = checked_seed(seed)?;
+        let attempts = [
+            Self::advance_as::<u8>,
+            Self::advance_as::<i64>,
+            Self::advance_as::<i32>,
+            Self::advance_as::<i8>,
+            Self::advance_as::<i16>,
+            Self::advance_as::<u16>,
+            Self::advance_as::<u32>,
+            Self::advance_as::<u64>,
+        ];
+        let outcome = attempts.iter().find_map(|attempt| attempt(self, boards, &generations, seed));
+        Ok(outcome.transpose()?.is_some())
+    }
+}
+
+impl Stepper {
+    fn advance_as<T: Cell + Element>(
+        &self,
+        boards: &Bound<PyAny>,
+        generations: &BigUint,
+        seed: u64,
+    ) -> Option<Result<()>> {
+        let array = boards.cast::<PyArrayDyn<T>>().ok()?;
+        let layout = if array.is_c_contiguous() { Layout::Rows } else { Layout::Columns };
+        let mut borrowed = array.try_readwrite().ok()?;
+        let cells =
+            borrowed.as_slice_mut().ok().filter(|_| layout == Layout::Rows || array.ndim() == 2)?;
+        let count = cells.len();
+        let mut idle = self.idle.lock().ok()?.pop();
+        let work = |signals: &mut Signals| {
+            let stepper = match &mut idle {
+                Some(stepper) => stepper,
+                None => idle.insert(in_place::Stepper::new(self.settings.clone())?),
+            };
+            stepper.reseed(seed);
+            Ok(stepper
+                .advance_watched(cells, layout, generations.clone(), &mut |_| signals.poll())?)
+        };
+        let is_short =
+            u64::try_from(generations).is_ok_and(|few| few <= SHORT / count.max(1) as u64);
+        let result = if is_short { guarded(work) } else { detached(boards.py(), work) };
+        if result.is_ok() && count <= LARGEST_KEPT {
+            self.idle.lock().ok()?.extend(idle);
+        }
+        Some(result)
+    }
+}
