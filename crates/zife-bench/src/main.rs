@@ -7,6 +7,7 @@ mod bounded;
 mod command;
 mod files;
 mod gate_limit;
+mod gpu;
 mod in_place;
 mod peers;
 mod plane;
@@ -24,6 +25,7 @@ type Section = fn(&Table) -> Result<()>;
 const SECTIONS: &[(&str, Section)] = &[
     ("life", bounded::life),
     ("zigzag", bounded::zigzag),
+    ("gpu", gpu::gpu),
     ("command", command::whole_process),
     ("files", files::files),
     ("rules", bounded::rules),

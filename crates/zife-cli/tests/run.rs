@@ -93,3 +93,10 @@ fn a_failure_prints_one_message_and_no_data() {
         assert!(stderr.contains(words), "{arguments}: {stderr}");
     }
 }
+
+#[test]
+#[cfg(not(feature = "gpu"))]
+fn a_build_without_the_gpu_engine_says_how_to_get_it() {
+    let (code, _, message) = zife("run glider --grid torus:9x9 --engine gpu -g 0", "");
+    assert!(code != 0 && message.contains("--features gpu"), "{message}");
+}

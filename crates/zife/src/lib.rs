@@ -25,4 +25,4 @@ pub use order::Order;
 pub use pattern::{Bounds, Pattern};
 pub use rule::{Rule, RuleAndGrid};
 pub use spelling::SpellingError;
-pub use universe::{EngineChoice, Settings, Universe, UniverseError};
+pub use universe::{EngineChoice, GpuTile, Settings, Universe, UniverseError};

@@ -1,21 +1,14 @@
-//! What every engine for a whole bounded board shares: coordinates, and skipping cycles.
+//! What every engine for a whole bounded board in the processor's memory shares.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
+use super::paced::{self, Paced};
 use super::{Engine, Progress};
 use crate::pattern::{Body, Pattern, Raster};
 use crate::{EngineChoice, Order, Settings, UniverseError};
-
-/// The generations between two looks for a cycle: a multiple of the common periods.
-const STRIDE: u64 = 120;
-/// The time between two chances to cancel.
-const STEP_TIME: Duration = Duration::from_millis(50);
-/// A coarse clock may measure a short step as nothing.
-const TICK: Duration = Duration::from_micros(1);
 
 /// Every cell of a bounded grid. Boards are equal when their cells are.
 pub(crate) trait Board: Raster + Clone + PartialEq + 'static {
@@ -45,7 +38,6 @@ pub(crate) struct Bounded<S: Stepper> {
     stepper: S,
     top_left: (i64, i64),
     skips_cycles: bool,
-    /// The generations that take about [`STEP_TIME`], as last measured.
     pace: u64,
 }
 
@@ -71,39 +63,27 @@ impl<S: Stepper> Bounded<S> {
             skips_cycles: repeats && 2 * bytes <= limit.into(),
         }))
     }
+}
 
-    /// Advances by `generations`, or by what is left if that is less.
-    fn run(&mut self, generations: u64, progress: &mut Progress) -> Result<(), UniverseError> {
-        let mut left = generations.min(progress.left_u64());
-        while left > 0 {
-            let generation = progress.generation().iter_u64_digits().next().unwrap_or(0);
-            let (board, start) = (Arc::make_mut(&mut self.board), Instant::now());
-            let done = self.stepper.step(board, generation, left.min(self.pace));
-            self.pace =
-                1.max((done as f64 * STEP_TIME.div_duration_f64(start.elapsed().max(TICK))) as u64);
-            left -= done;
-            progress.advanced(done)?;
-        }
-        Ok(())
+impl<S: Stepper> Paced for Bounded<S> {
+    const STRIDE: u64 = paced::PERIODS;
+
+    type Saved = Arc<S::Board>;
+
+    fn step(&mut self, generation: u64, most: u64) -> Result<u64, UniverseError> {
+        Ok(self.stepper.step(Arc::make_mut(&mut self.board), generation, most))
     }
 
-    /// Brent's method: compare with a saved board, which is renewed at doubling intervals.
-    ///
-    /// It stops where a cycle could save less than the copy of the board would cost.
-    fn skip_cycles(&mut self, progress: &mut Progress) -> Result<(), UniverseError> {
-        let mut strides = 1;
-        while progress.left_u64() > 8 * STRIDE {
-            let saved = self.board.clone();
-            for stride in 1..=strides {
-                self.run(STRIDE, progress)?;
-                if progress.is_done() || self.board == saved {
-                    let whole_cycles = progress.left() - progress.left() % (stride * STRIDE);
-                    return progress.advanced(whole_cycles);
-                }
-            }
-            strides *= 2;
-        }
-        Ok(())
+    fn pace(&mut self) -> &mut u64 {
+        &mut self.pace
+    }
+
+    fn save(&mut self) -> Option<Self::Saved> {
+        self.skips_cycles.then(|| self.board.clone())
+    }
+
+    fn equals(&mut self, saved: &Self::Saved) -> Result<bool, UniverseError> {
+        Ok(self.board == *saved)
     }
 }
 
@@ -113,15 +93,7 @@ impl<S: Stepper> Engine for Bounded<S> {
     }
 
     fn advance(&mut self, progress: &mut Progress) -> Result<(), UniverseError> {
-        if self.skips_cycles {
-            // Few runs that end this soon have cycled, and they are spared the copy.
-            self.run(8 * STRIDE, progress)?;
-            self.skip_cycles(progress)?;
-        }
-        while !progress.is_done() {
-            self.run(u64::MAX, progress)?;
-        }
-        Ok(())
+        paced::advance(self, progress)
     }
 
     fn pattern(&self) -> Pattern {

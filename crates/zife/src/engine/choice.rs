@@ -21,6 +21,12 @@ pub(crate) fn check(settings: &Settings) -> Result<(), UniverseError> {
         EngineChoice::HashLife if settings.rule.range() > 1 => {
             "it runs only rules of range 1; use --engine auto"
         }
+        #[cfg(feature = "gpu")]
+        EngineChoice::Gpu => return super::gpu::check(settings),
+        #[cfg(not(feature = "gpu"))]
+        EngineChoice::Gpu => {
+            "this build does not have it; build zife with `--features gpu`, or use --engine auto"
+        }
         _ if settings.rule.has_b0()
             && settings.rule.states() > 2
             && settings.grid.size().is_none() =>
@@ -59,8 +65,8 @@ pub(crate) fn start(
         }
         EngineChoice::Tiles => Ok(Box::new(Tiles::new(pattern, settings)?)),
         EngineChoice::HashLife => hashlife::start(pattern, settings),
-        engine => {
-            Err(UniverseError::Engine { engine, reason: "this build does not have it".into() })
-        }
+        #[cfg(feature = "gpu")]
+        EngineChoice::Gpu => Ok(super::gpu::start(pattern, settings)),
+        engine => unreachable!("{engine} was chosen or refused"),
     }
 }

@@ -4,7 +4,10 @@ pub(crate) mod bounded;
 pub(crate) mod choice;
 mod dense;
 pub(crate) mod general;
+#[cfg(feature = "gpu")]
+mod gpu;
 pub(crate) mod hashlife;
+mod paced;
 mod pages;
 mod progress;
 mod ranged;

@@ -49,6 +49,7 @@ impl Overrides {
             threads: self.threads,
             max_memory: self.max_memory,
             instructions: self.instructions.unwrap_or(defaults.instructions),
+            gpu_tile: defaults.gpu_tile,
         }
     }
 }

@@ -4,7 +4,6 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use hashbrown::HashMap;
 
-use super::Instructions;
 use super::adders::{Around, Place, add_up, row_sums, shared_first};
 use super::code::Block;
 use super::gate::{Gates, Wire};
@@ -103,8 +102,7 @@ impl Circuit {
 
 /// A block whose loads stand for the nine cells.
 fn symbols(gates: Gates) -> (Block, Around) {
-    let three = gates == Gates::ThreeInput;
-    let mut block = Block::new(if three { Instructions::Avx512 } else { Instructions::Portable });
+    let mut block = Block::with_gates(gates);
     let around = [0, 1, 2].map(|row| [0, 1, 2].map(|column| block.load(0, 8 - 3 * row - column)));
     (block, around)
 }

@@ -10,7 +10,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
 pub use error::UniverseError;
-pub use settings::{EngineChoice, Settings};
+pub use settings::{EngineChoice, GpuTile, Settings};
 
 use crate::engine::{Engine, Progress, choice, general};
 use crate::pattern::{Bitmap, Bounds, Pattern};

@@ -12,7 +12,7 @@ use crate::{Grid, Instructions, Order, Rule};
 
 /// Everything about a universe except its cells.
 ///
-/// The last four fields decide only how fast the cells are found, never which they are.
+/// The last five fields decide only how fast the cells are found, never which they are.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     /// A cell's next state. Life by default.
@@ -33,6 +33,21 @@ pub struct Settings {
     pub max_memory: Option<u64>,
     /// The vector instructions to use. The best of this processor by default.
     pub instructions: Instructions,
+    /// The GPU engine's tile, for tuning it. By default, one that suits the rule.
+    pub gpu_tile: Option<GpuTile>,
+}
+
+/// What one workgroup of the GPU engine advances, halo included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GpuTile {
+    /// The 32-bit words across a row: 4, 8, 16 or 32.
+    pub words: usize,
+    /// The rows that a thread holds, from 1 to 32.
+    pub rows: usize,
+    /// The threads, one below another.
+    pub threads: usize,
+    /// The generations in a dispatch: at most 8 for each word.
+    pub generations: usize,
 }
 
 impl Default for Settings {
@@ -47,6 +62,7 @@ impl Default for Settings {
             threads: None,
             max_memory: None,
             instructions: Instructions::best(),
+            gpu_tile: None,
         }
     }
 }

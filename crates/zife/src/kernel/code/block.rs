@@ -92,6 +92,14 @@ impl Block {
         block
     }
 
+    /// A block that will not become machine code, so that only its kind of gates matters.
+    pub(crate) fn with_gates(gates: Gates) -> Self {
+        Self::new(match gates {
+            Gates::TwoInput => Instructions::Portable,
+            Gates::ThreeInput => Instructions::Avx512,
+        })
+    }
+
     pub(crate) fn gates(&self) -> Gates {
         self.instructions.gates()
     }

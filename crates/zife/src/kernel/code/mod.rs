@@ -12,6 +12,8 @@ mod neon;
 mod program;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "gpu")]
+mod wgsl;
 mod x86;
 
 use std::ops::Range;
