@@ -6,24 +6,25 @@
 use std::array::from_fn;
 use std::ops::Range;
 
-use super::tile::{Changes, MARGIN, OWN, Quad, Rows, SIDE, WINDOW};
+use super::tile::{Changes, HEIGHT, MARGIN, OWN, Rows, WINDOW_HEIGHT, Window};
 use crate::Instructions;
 use crate::kernel::{Block, Logic, Place, Planes, Routine, Spills, Step, Vectors, Wire};
 
-/// The windows in a batch of the widest vectors.
-const SLOTS: usize = 16;
+/// The windows in a batch: several vectors' worth, so that fetching them overlaps well.
+pub(super) const SLOTS: usize = 64;
 const LINE_WORDS: usize = 2 * SLOTS;
 
-/// The same four rows of each window in a batch. Transposed, they are four vectors.
-pub(super) type Line = [Quad; SLOTS];
+/// The same four rows of each window in a batch. Four vectors of it transpose into rows.
+type Line = [[u32; 4]; SLOTS];
 /// One plane of each window. On the way out, the first line holds the changes.
-pub(super) type Windows = [Line; WINDOW / 4];
+pub(super) type Windows = [Line; WINDOW_HEIGHT / 4];
 
 /// The routine that advances a batch.
 pub(super) struct Kernel {
     routine: Routine,
     planes: usize,
-    slots: usize,
+    /// The windows in a vector.
+    width: usize,
 }
 
 /// The memory that a kernel works in.
@@ -51,40 +52,43 @@ impl Kernel {
             first.advance(logic, generation, generation..2 * MARGIN - generation);
         }
         for (generation, logic) in (1..).zip(logics) {
-            turn.advance(logic, generation, 2 * MARGIN - generation..WINDOW - generation);
+            turn.advance(logic, generation, 2 * MARGIN - generation..WINDOW_HEIGHT - generation);
         }
         last.give_tiles();
-        let stride = [0, ((WINDOW - 1) * planes * logics.len()) as isize, 0];
+        let stride = [0, ((WINDOW_HEIGHT - 1) * planes * logics.len()) as isize, 0];
         let body = vec![Step::Block(turn.block)];
         let steps = [
             Step::Block(first.block),
             Step::Repeat { times: MARGIN / logics.len(), stride, body },
             Step::Block(last.block),
         ];
-        let slots = 2 * instructions.lanes();
-        Self { routine: Routine::compile(instructions, &steps), planes, slots }
+        let width = 2 * instructions.lanes();
+        Self { routine: Routine::compile(instructions, &steps), planes, width }
     }
 
-    /// The number of windows in a batch.
-    pub(super) fn slots(&self) -> usize {
-        self.slots
+    /// The number of windows that one run advances.
+    pub(super) fn width(&self) -> usize {
+        self.width
     }
 
     pub(super) fn batch(&self) -> Batch {
         Batch {
-            windows: Vectors::zeroed(self.planes * WINDOW / 4 * LINE_WORDS),
-            generations: Vectors::zeroed((MARGIN + 1) * WINDOW * self.planes * self.slots / 2),
+            windows: Vectors::zeroed(self.planes * WINDOW_HEIGHT / 4 * LINE_WORDS),
+            generations: Vectors::zeroed(
+                (MARGIN + 1) * WINDOW_HEIGHT * self.planes * self.width / 2,
+            ),
             spills: Spills::default(),
         }
     }
 
-    /// Replaces the windows with their tiles four generations on.
+    /// Replaces the windows of one run, from slot `first` on, with their tiles a step later.
     #[inline(always)]
-    pub(super) fn run(&self, Batch { windows, generations, spills }: &mut Batch) {
-        self.routine.run([(windows, 0), (generations, 0)], spills);
+    pub(super) fn run(&self, Batch { windows, generations, spills }: &mut Batch, first: usize) {
+        let start = (4 * first) >> self.width.trailing_zeros();
+        self.routine.run([(windows, start), (generations, 0)], spills);
     }
 
-    /// One plane of a tile as it was some generations into the last run.
+    /// One plane of a tile as it was some generations into the last run, which began at slot 0.
     pub(super) fn midway(
         &self,
         batch: &Batch,
@@ -93,12 +97,12 @@ impl Kernel {
         generation: usize,
     ) -> Rows {
         let numbers: &[u32] = bytemuck::cast_slice(&batch.generations);
-        let squares = self.slots / 4;
+        let squares = self.width / 4;
         let in_vector = slot % squares * 4 + slot / squares;
-        Rows(from_fn(|y| {
-            let vector = (generation * WINDOW + MARGIN + y) * self.planes + plane;
-            numbers[vector * self.slots + in_vector] & OWN
-        }))
+        from_fn(|y| {
+            let vector = (generation * WINDOW_HEIGHT + MARGIN + y) * self.planes + plane;
+            numbers[vector * self.width + in_vector] & OWN
+        })
     }
 }
 
@@ -111,14 +115,18 @@ impl Batch {
 }
 
 #[inline(always)]
-pub(super) fn put_window(windows: &mut Windows, slot: usize, window: [Quad; WINDOW / 4]) {
-    windows.iter_mut().zip(window).for_each(|(line, quad)| line[slot % SLOTS] = quad);
+pub(super) fn put_window(windows: &mut Windows, slot: usize, window: &Window) {
+    for (line, rows) in windows.iter_mut().zip(window.as_chunks().0) {
+        line[slot % SLOTS] = *rows;
+    }
 }
 
-/// One plane of a tile after a run.
+/// Copies out one plane of a tile after a run.
 #[inline(always)]
-pub(super) fn take_tile(windows: &Windows, slot: usize) -> Rows {
-    Rows(bytemuck::cast::<[Quad; SIDE / 4], _>(from_fn(|quad| windows[1 + quad][slot % SLOTS])))
+pub(super) fn take_tile(windows: &Windows, slot: usize, tile: &mut Rows) {
+    for (rows, line) in tile.as_chunks_mut().0.iter_mut().zip(&windows[1..]) {
+        *rows = line[slot % SLOTS];
+    }
 }
 
 /// How a run changed a tile, given the first plane.
@@ -137,12 +145,12 @@ struct Writer {
 impl Writer {
     /// The four vectors of a line.
     fn line(&self, plane: usize, line: usize) -> [isize; 4] {
-        let first = (plane * WINDOW / 4 + line) * LINE_WORDS / self.block.lanes();
+        let first = (plane * WINDOW_HEIGHT / 4 + line) * LINE_WORDS / self.block.lanes();
         from_fn(|vector| (first + vector) as isize)
     }
 
     fn row(&self, generation: usize, y: usize, plane: usize) -> isize {
-        ((generation * WINDOW + y) * self.planes + plane) as isize
+        ((generation * WINDOW_HEIGHT + y) * self.planes + plane) as isize
     }
 
     fn load(&mut self, generation: usize, y: usize, plane: usize) -> Wire {
@@ -151,7 +159,7 @@ impl Writer {
 
     /// Turns the windows into generation 0.
     fn take_windows(&mut self) {
-        for line in (0..WINDOW / 4).rev() {
+        for line in (0..WINDOW_HEIGHT / 4).rev() {
             for plane in 0..self.planes {
                 let quads = self.line(plane, line).map(|vector| self.block.load(WINDOWS, vector));
                 for (y, row) in (4 * line..).zip(self.block.transpose(quads)) {
@@ -183,8 +191,8 @@ impl Writer {
     fn give_tiles(&mut self) {
         let own = self.block.constant(vec![u64::from(OWN) * (1 << 32 | 1); self.block.lanes()]);
         let mut changes = [Wire::ZERO; 4];
-        for line in 1..=SIDE / 4 {
-            let part = if line == 1 { 0 } else { 1 + usize::from(line == SIDE / 4) };
+        for line in 1..=HEIGHT / 4 {
+            let part = if line == 1 { 0 } else { 1 + usize::from(line == HEIGHT / 4) };
             for plane in 0..self.planes {
                 let rows = from_fn(|y| {
                     let [old, new] = [0, MARGIN].map(|at| self.load(at, 4 * line + y, plane));

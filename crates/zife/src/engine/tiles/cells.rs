@@ -1,25 +1,20 @@
 //! Cells into tiles and out of them.
 
-use std::array::from_fn;
-
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::edge::Region;
-use super::map::{Id, MISSING};
-use super::tile::{Changes, MARGIN, OWN, Place, Rows, SIDE};
+use super::map::{Id, MISSING, TooMany};
+use super::tile::{self, Changes, EMPTY, HEIGHT, MARGIN, OWN, Place, Rows, WIDTH, occupied};
 use super::{FARTHEST, Tiles, visit};
 use crate::pattern::{Bitmap, Blocks, Body, Bounds, Pattern};
-
-/// The cells do not fit in the memory limit.
-pub(super) struct TooMany;
 
 impl Tiles {
     /// Fills an empty map, and wakes every tile.
     pub(super) fn load(&mut self, pattern: &Pattern) -> Result<(), TooMany> {
         // A small tree can hold more blocks than there is time to visit.
         if matches!(pattern.body(), Body::Tree(_)) {
-            self.room_for(pattern.block_count())?;
+            self.map.check_room(pattern.block_count())?;
         }
         let blocks = pattern.blocks().expect("the pattern fits");
         let offset = |from: &BigInt, to: &BigInt| (from - to).to_i128().unwrap_or_default();
@@ -27,54 +22,52 @@ impl Tiles {
             (offset(&blocks.origin.0, &self.origin.0), offset(&blocks.origin.1, &self.origin.1));
         blocks.try_for_each(|x, y, words| {
             let (x, y) = (left + 64 * i128::from(x), top + 64 * i128::from(y));
-            self.add_block(x as i64, y as i64, words);
-            self.room_for(0)
+            self.add_block(x as i64, y as i64, words)
         })?;
+        (1..self.map.places.len() as Id)
+            .try_for_each(|id| self.wake_around(id, &occupied(self.map.tile(id))))
+    }
+
+    /// Wakes the tiles that see some changed cells of a tile.
+    fn wake_around(&mut self, id: Id, changed: &Rows) -> Result<(), TooMany> {
         let mut wanted = Vec::new();
-        for id in 1..self.map.places.len() as Id {
-            let planes = self.map.tile(id).iter();
-            let cells = planes
-                .fold(Changes::default(), |all, rows| all.and_between(&Rows::default(), rows));
-            self.map.wake_all_around(id, cells, &mut wanted);
-            wanted.drain(..).for_each(|place| _ = self.map.wake_at(place));
-            self.room_for(0)?;
+        self.map.waker().wake_all_around(id, Changes::of(changed), &mut wanted);
+        self.map.woke_around(&[id]);
+        self.map.wake_all(&mut wanted)
+    }
+
+    fn add_block(&mut self, x: i64, y: i64, words: &[u64]) -> Result<(), TooMany> {
+        for place in Place::covering(x, y, 64, 64) {
+            let (first, end) = (place.y.max(y), (place.y + HEIGHT as i64).min(y + 64));
+            let shift = place.x - MARGIN as i64 - x;
+            let (up, down) = ((-shift).max(0), shift.max(0));
+            for (plane, words) in words.chunks(64).take(self.map.planes).enumerate() {
+                let mut rows = EMPTY;
+                let words = &words[(first - y) as usize..(end - y) as usize];
+                for (row, word) in rows[(first - place.y) as usize..].iter_mut().zip(words) {
+                    *row = (word << up >> down) as u32 & OWN;
+                }
+                if !tile::is_empty(&rows) {
+                    let id = self.map.wake_at(place)?;
+                    let tile = &mut self.map.tile_mut(id)[plane];
+                    tile.iter_mut().zip(rows).for_each(|(row, more)| *row |= more);
+                }
+            }
         }
         Ok(())
     }
 
-    fn add_block(&mut self, x: i64, y: i64, words: &[u64]) {
-        for place in Place::covering(x, y, 64, 64) {
-            let (first, end) = (place.y.max(y), (place.y + SIDE as i64).min(y + 64));
-            let shift = place.x - MARGIN as i64 - x;
-            let (up, down) = ((-shift).max(0), shift.max(0));
-            for (plane, words) in words.chunks(64).take(self.map.planes).enumerate() {
-                let mut rows = Rows::default();
-                let words = &words[(first - y) as usize..(end - y) as usize];
-                for (row, word) in rows.0[(first - place.y) as usize..].iter_mut().zip(words) {
-                    *row = (word << up >> down) as u32 & OWN;
-                }
-                if !rows.is_empty() {
-                    let id = self.map.wake_at(place);
-                    let tile = &mut self.map.tile_mut(id)[plane];
-                    tile.0.iter_mut().zip(rows.0).for_each(|(row, more)| *row |= more);
-                }
-            }
-        }
-    }
-
-    /// Sets a cell between two steps, and wakes the tiles that see it.
-    pub(super) fn set(&mut self, x: i64, y: i64, state: u8) {
+    /// Sets a cell between two steps.
+    pub(super) fn set(&mut self, x: i64, y: i64, state: u8) -> Result<(), TooMany> {
         let place = Place::of_cell(x, y);
-        let (id, mut changes) = (self.map.wake_at(place), Changes::default());
+        let (column, y) = ((x - place.x) as usize + MARGIN, (y - place.y) as usize);
+        let (id, mut changed) = (self.map.wake_at(place)?, EMPTY);
+        changed[y] = 1 << column;
+        self.wake_around(id, &changed)?;
         for (plane, rows) in self.map.tile_mut(id).iter_mut().enumerate() {
-            let (old, column) = (*rows, (x - place.x) as usize + MARGIN);
-            let row = &mut rows.0[(y - place.y) as usize];
-            *row = *row & !(1 << column) | u32::from(state >> plane & 1) << column;
-            changes = changes.and_between(&old, rows);
+            rows[y] = rows[y] & !changed[y] | u32::from(state >> plane & 1) << column;
         }
-        let mut wanted = Vec::new();
-        self.map.wake_all_around(id, changes, &mut wanted);
-        wanted.into_iter().for_each(|place| _ = self.map.wake_at(place));
+        Ok(())
     }
 
     /// Visits the place and planes of some tiles, as they are at the present generation.
@@ -84,16 +77,16 @@ impl Tiles {
         if self.ahead == 0 {
             return ids.for_each(|id| visit(id, map.tile(id)));
         }
-        let (mut batch, mut planes) = (kernel.batch(), vec![Rows::default(); map.planes]);
+        let (mut batch, mut planes) = (kernel.batch(), vec![EMPTY; map.planes]);
         loop {
             let some = ids.by_ref().take(1024);
             let (edges, inner): (Vec<_>, Vec<_>) = some.partition(|id| map.edges.contains_key(id));
             if edges.is_empty() && inner.is_empty() {
                 return;
             }
-            for tiles in inner.chunks(kernel.slots()) {
+            for tiles in inner.chunks(kernel.width()) {
                 visit::gather(tiles, map, &mut batch, map.planes);
-                kernel.run(&mut batch);
+                kernel.run(&mut batch, 0);
                 for (slot, &id) in tiles.iter().enumerate() {
                     for (plane, rows) in planes.iter_mut().enumerate() {
                         *rows = kernel.midway(&batch, slot, plane, self.ahead);
@@ -131,7 +124,7 @@ impl Tiles {
                 right = right.max(x + i64::from(columns.ilog2()));
                 top = top.min(y + rows.iter().take_while(|&&row| row == 0).count() as i64);
                 let below = rows.iter().rev().take_while(|&&row| row == 0).count();
-                bottom = bottom.max(y + (SIDE - 1 - below) as i64);
+                bottom = bottom.max(y + (HEIGHT - 1 - below) as i64);
             }
         });
         let (x, y) = &self.origin;
@@ -149,17 +142,18 @@ impl Tiles {
         let Some((left, top)) = self.local(x, y, 2 * FARTHEST) else { return window };
         let paint = |Place { x, y }, planes: &[Rows]| {
             for (plane, rows) in planes.iter().enumerate() {
-                for (y, row) in (y - top..).zip(rows.0).filter(|&(_, row)| row != 0) {
+                for (y, row) in (y - top..).zip(*rows).filter(|&(_, row)| row != 0) {
                     window.or_word_at(plane, x - left, y, (row >> MARGIN).into());
                 }
             }
         };
-        if (width / SIDE + 2).saturating_mul(height / SIDE + 2) < self.map.len() {
+        if (width / WIDTH + 2).saturating_mul(height / HEIGHT + 2) < self.map.len() {
             let places = Place::covering(left, top, width as i64, height as i64);
             self.read(places.map(|place| self.map.find(place)).filter(|&id| id != MISSING), paint);
         } else {
-            let overlaps =
-                |first: i64, length: usize| first > -(SIDE as i64) && first < length as i64;
+            let overlaps = |first: i64, length: usize| {
+                first > -(WIDTH.max(HEIGHT) as i64) && first < length as i64
+            };
             let is_seen = |&id: &Id| {
                 let Place { x, y } = self.map.places[id as usize];
                 overlaps(x - left, width) && overlaps(y - top, height)
@@ -170,15 +164,10 @@ impl Tiles {
     }
 }
 
-/// Which cells of a tile are not in state 0.
-fn occupied(planes: &[Rows]) -> [u32; SIDE] {
-    planes.iter().fold([0; SIDE], |all, rows| from_fn(|y| all[y] | rows.0[y]))
-}
-
 fn add_tile(blocks: &mut Blocks, Place { x, y }: Place, planes: &[Rows]) {
     let occupied = occupied(planes);
-    let split = (64 - (y & 63) as usize).min(SIDE);
-    for (block_y, rows) in [(y >> 6, 0..split), ((y >> 6) + 1, split..SIDE)] {
+    let split = (64 - (y & 63) as usize).min(HEIGHT);
+    for (block_y, rows) in [(y >> 6, 0..split), ((y >> 6) + 1, split..HEIGHT)] {
         let columns = occupied[rows.clone()].iter().fold(0, |columns, row| columns | row);
         for half in 0..2 {
             let word = |row: u32| (u128::from(row >> MARGIN) << (x & 63) >> (64 * half)) as u64;
@@ -188,7 +177,7 @@ fn add_tile(blocks: &mut Blocks, Place { x, y }: Place, planes: &[Rows]) {
                     let words = &mut words[(y + rows.start as i64) as usize % 64..];
                     words
                         .iter_mut()
-                        .zip(&plane.0[rows.clone()])
+                        .zip(&plane[rows.clone()])
                         .for_each(|(to, &row)| *to |= word(row));
                 }
             }

@@ -3,11 +3,13 @@
 //! Joins may turn or mirror what lies beyond them, and a rule need not be symmetric. So these
 //! tiles advance one generation at a time, with the cells just off the grid filled in each time.
 
+use std::ops::Range;
+
 use hashbrown::HashMap;
 
 use super::batch::{self, Batch, Kernel};
 use super::map::{self, Id, Links, MISSING, Map};
-use super::tile::{MARGIN, Place, Rows, SIDE, WINDOW};
+use super::tile::{EMPTY, HEIGHT, MARGIN, Place, Rows, WIDTH, WINDOW_HEIGHT, WINDOW_WIDTH, Window};
 use crate::Grid;
 use crate::grid::Surface;
 
@@ -30,22 +32,23 @@ impl Edge {
     pub(super) const BYTES: usize = 1000;
 
     pub(super) fn touches_grid(Place { x, y }: Place, grid: &Grid) -> bool {
-        !on_grid(x, SIDE, grid.width).is_empty() && !on_grid(y, SIDE, grid.height).is_empty()
+        !on_grid(x, WIDTH, grid.width).is_empty() && !on_grid(y, HEIGHT, grid.height).is_empty()
     }
 
     /// There is none for a tile whose window lies on the grid.
     pub(super) fn at(place: Place, grid: &Grid) -> Option<Self> {
         let (left, top) = (place.x - MARGIN as i64, place.y - MARGIN as i64);
-        let seen = [on_grid(left, WINDOW, grid.width), on_grid(top, WINDOW, grid.height)];
-        if seen == [0..WINDOW, 0..WINDOW] {
+        let seen =
+            [on_grid(left, WINDOW_WIDTH, grid.width), on_grid(top, WINDOW_HEIGHT, grid.height)];
+        if seen == [0..WINDOW_WIDTH, 0..WINDOW_HEIGHT] {
             return None;
         }
         // From here on, columns and rows are the window's.
-        let [columns, rows] =
-            seen.clone().map(|seen| seen.start.max(MARGIN)..seen.end.min(MARGIN + SIDE));
-        let mut edge = Self { inside: Rows::default(), seams: Vec::new() };
+        let own = |seen: &Range<usize>, side| seen.start.max(MARGIN)..seen.end.min(MARGIN + side);
+        let (columns, rows) = (own(&seen[0], WIDTH), own(&seen[1], HEIGHT));
+        let mut edge = Self { inside: EMPTY, seams: Vec::new() };
         let row = ((1 << columns.len()) - 1) << columns.start;
-        edge.inside.0[rows.start - MARGIN..rows.end - MARGIN].fill(row);
+        edge.inside[rows.start - MARGIN..rows.end - MARGIN].fill(row);
         for y in rows.start - MARGIN..rows.end + MARGIN {
             for x in columns.start - MARGIN..columns.end + MARGIN {
                 if !(seen[0].contains(&x) && seen[1].contains(&y))
@@ -75,7 +78,7 @@ impl Edge {
 }
 
 /// Which of some cells in a line are on the grid, counted from the first.
-fn on_grid(first: i64, count: usize, side: Option<usize>) -> std::ops::Range<usize> {
+fn on_grid(first: i64, count: usize, side: Option<usize>) -> Range<usize> {
     let index = |place: i64| (place - first).clamp(0, count as i64) as usize;
     side.map_or(0..count, |side| index(0)..index(side as i64))
 }
@@ -141,24 +144,21 @@ impl<'a> Region<'a> {
     ) -> Vec<Rows> {
         for kernel in kernels.iter().cycle().take(generations) {
             let mut next = Vec::with_capacity(self.cells.len());
-            next.resize(self.planes, Rows::default());
-            for members in self.members.chunks(kernel.slots()) {
+            next.resize(self.planes, EMPTY);
+            for members in self.members.chunks(kernel.width()) {
                 let first = (next.len() / self.planes) as Id;
                 for (slot, member) in members.iter().enumerate() {
                     for (plane, windows) in batch.windows().iter_mut().enumerate() {
                         let window = self.window(first + slot as Id, member, plane);
-                        batch::put_window(windows, slot, bytemuck::cast(window));
+                        batch::put_window(windows, slot, &window);
                     }
                 }
-                kernel.run(batch);
+                kernel.run(batch, 0);
                 for (slot, member) in members.iter().enumerate() {
                     next.extend((0..self.planes).map(|plane| {
                         let mut rows = kernel.midway(batch, slot, plane, 1);
                         if let Some(Edge { inside, .. }) = member.edge {
-                            rows.0
-                                .iter_mut()
-                                .zip(inside.0)
-                                .for_each(|(row, inside)| *row &= inside);
+                            rows.iter_mut().zip(inside).for_each(|(row, inside)| *row &= inside);
                         }
                         rows
                     }));
@@ -169,12 +169,11 @@ impl<'a> Region<'a> {
         self.cells.split_off(self.planes)
     }
 
-    fn window(&self, id: Id, member: &Member, plane: usize) -> [u32; WINDOW] {
-        let window = map::window(&self.cells, self.planes, plane, id, &member.links);
-        let mut window: [u32; WINDOW] = bytemuck::cast(window);
+    fn window(&self, id: Id, member: &Member, plane: usize) -> Window {
+        let mut window = map::window(&self.cells, self.planes, plane, id, &member.links);
         let seams = member.edge.into_iter().flat_map(|edge| &edge.seams);
         for (seam, &other) in seams.zip(&member.across).filter(|&(_, &other)| other != MISSING) {
-            let rows = &self.cells[other as usize * self.planes + plane].0;
+            let rows = &self.cells[other as usize * self.planes + plane];
             for &[x, y, from_x, from_y] in &seam.copies {
                 window[usize::from(y)] |= (rows[usize::from(from_y) - MARGIN] >> from_x & 1) << x;
             }

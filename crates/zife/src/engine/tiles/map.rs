@@ -1,17 +1,21 @@
 //! Which tiles exist, where they are, what they hold and which are awake.
 //!
-//! Invariant: a tile exists if its window holds a cell, and is awake if its window changed in
+//! Invariant: a tile exists if its window holds a cell, and is woken if its window changed in
 //! the last step. So a missing tile stays empty, and a sleeping one repeats itself.
 
+use std::array::from_fn;
 use std::hash::BuildHasher;
+use std::io;
 use std::sync::atomic::{AtomicU8, Ordering};
 
 use foldhash::fast::FixedState;
 use hashbrown::{HashMap, HashTable};
 
 use super::edge::Edge;
-use super::tile::{self, Changes, Place, Quad, Rows, WINDOW};
+use super::tile::{self, Changes, HEIGHT, Place, Rows, Window};
+use super::woken::Woken;
 use crate::Grid;
+use crate::engine::pages::Pages;
 
 /// A tile's index.
 pub(super) type Id = u32;
@@ -20,23 +24,58 @@ pub(super) type Id = u32;
 pub(super) const MISSING: Id = 0;
 /// The place of a tile that has been freed.
 const NOWHERE: Place = Place { x: i64::MIN, y: i64::MIN };
+/// The tiles that there is room for at first.
+const FIRST_ROOM: usize = 1024;
 
-/// A tile's neighbours, in the order of [`Place::neighbours`].
+/// A tile's neighbour on each side.
 pub(super) type Links = [Id; 6];
+
+/// The tiles do not fit in the memory limit.
+pub(super) struct TooMany;
+
+impl From<io::Error> for TooMany {
+    fn from(_: io::Error) -> Self {
+        Self
+    }
+}
+
+/// The planes of each tile.
+pub(super) struct Cells(Pages);
+
+impl Cells {
+    pub(super) fn new(planes: usize) -> io::Result<Self> {
+        Pages::zeroed(FIRST_ROOM * planes * HEIGHT).map(Self)
+    }
+
+    /// Makes room for this many planes in all.
+    pub(super) fn reserve(&mut self, count: usize) -> io::Result<()> {
+        if count <= self.all().len() { Ok(()) } else { self.0.grow(2 * count * HEIGHT) }
+    }
+
+    #[inline(always)]
+    pub(super) fn all(&self) -> &[Rows] {
+        self.0.as_chunks().0
+    }
+
+    #[inline(always)]
+    pub(super) fn all_mut(&mut self) -> &mut [Rows] {
+        self.0.as_chunks_mut().0
+    }
+}
 
 pub(super) struct Map {
     pub(super) grid: Grid,
     pub(super) planes: usize,
-    /// The planes of each tile.
-    pub(super) cells: Vec<Rows>,
+    pub(super) cells: Cells,
     pub(super) links: Vec<Links>,
     pub(super) places: Vec<Place>,
     /// The tiles whose windows reach off the grid.
     pub(super) edges: HashMap<Id, Edge>,
-    /// 1 for each tile that has been woken for the next step.
-    woken: Vec<AtomicU8>,
+    pub(super) woken: Woken,
     index: HashTable<Id>,
     free: Vec<Id>,
+    /// In bytes.
+    limit: u64,
 }
 
 fn hash(place: Place) -> u64 {
@@ -44,18 +83,19 @@ fn hash(place: Place) -> u64 {
 }
 
 impl Map {
-    pub(super) fn new(grid: Grid, planes: usize) -> Self {
-        Self {
+    pub(super) fn new(grid: Grid, planes: usize, limit: u64) -> io::Result<Self> {
+        Ok(Self {
             grid,
             planes,
-            cells: vec![Rows::default(); planes],
+            cells: Cells::new(planes)?,
             links: vec![[MISSING; 6]],
             places: vec![NOWHERE],
             edges: HashMap::new(),
-            woken: vec![AtomicU8::new(0)],
+            woken: Woken::new(),
             index: HashTable::new(),
             free: Vec::new(),
-        }
+            limit,
+        })
     }
 
     /// The number of tiles.
@@ -63,16 +103,16 @@ impl Map {
         self.index.len()
     }
 
-    /// The bytes in use if some more tiles were made, with a second copy of their cells.
-    pub(super) fn bytes_with(&self, more: u64) -> u64 {
+    /// Whether some more tiles would fit, with a second copy of all cells.
+    pub(super) fn check_room(&self, more: u64) -> Result<(), TooMany> {
         // A place, links, and entries in the index and in the lists of a step.
         const UPKEEP: usize = size_of::<Place>() + size_of::<Links>() + 24;
-        let tiles = (self.len() as u64).saturating_add(more).max(self.places.len() as u64);
-        if tiles > Id::MAX.into() {
-            return u64::MAX;
-        }
-        let each = 2 * self.planes * size_of::<Rows>() + UPKEEP;
-        tiles * each as u64 + (self.edges.len() * Edge::BYTES) as u64
+        let tiles = (self.len() as u64).saturating_add(more);
+        let each = (2 * self.planes * size_of::<Rows>() + UPKEEP) as u64;
+        let edges = (self.edges.len() * Edge::BYTES) as u64;
+        (tiles < (Id::MAX / 2).into() && tiles * each + edges <= self.limit)
+            .then_some(())
+            .ok_or(TooMany)
     }
 
     pub(super) fn ids(&self) -> impl Iterator<Item = Id> {
@@ -80,11 +120,11 @@ impl Map {
     }
 
     pub(super) fn tile(&self, id: Id) -> &[Rows] {
-        &self.cells[id as usize * self.planes..][..self.planes]
+        &self.cells.all()[id as usize * self.planes..][..self.planes]
     }
 
     pub(super) fn tile_mut(&mut self, id: Id) -> &mut [Rows] {
-        &mut self.cells[id as usize * self.planes..][..self.planes]
+        &mut self.cells.all_mut()[id as usize * self.planes..][..self.planes]
     }
 
     pub(super) fn find(&self, place: Place) -> Id {
@@ -93,31 +133,42 @@ impl Map {
     }
 
     /// Wakes the tile at a place on the grid, making it if need be.
-    pub(super) fn wake_at(&mut self, place: Place) -> Id {
+    pub(super) fn wake_at(&mut self, place: Place) -> Result<Id, TooMany> {
         let id = match self.find(place) {
-            MISSING => self.make(place),
+            MISSING => self.make(place)?,
             found => found,
         };
-        *self.woken[id as usize].get_mut() = 1;
-        id
+        self.woken.insert(id);
+        Ok(id)
     }
 
-    fn make(&mut self, place: Place) -> Id {
+    /// Wakes the tiles at some places, taking each off the list once that is done.
+    pub(super) fn wake_all(&mut self, places: &mut Vec<Place>) -> Result<(), TooMany> {
+        while let Some(&place) = places.last() {
+            self.wake_at(place)?;
+            places.pop();
+        }
+        Ok(())
+    }
+
+    fn make(&mut self, place: Place) -> Result<Id, TooMany> {
+        self.check_room(1)?;
+        self.cells.reserve((self.places.len() + 1) * self.planes)?;
         let id = self.free.pop().unwrap_or_else(|| {
-            self.cells.extend((0..self.planes).map(|_| Rows::default()));
             self.links.push([MISSING; 6]);
             self.places.push(NOWHERE);
-            self.woken.push(AtomicU8::new(0));
             self.places.len() as Id - 1
         });
         self.places[id as usize] = place;
-        self.links[id as usize] = place.neighbours().map(|place| self.find(place));
+        for side in 0..6 {
+            self.links[id as usize][side] = self.find(place.neighbour(side));
+        }
         self.link_back(id, id);
         self.index.insert_unique(hash(place), id, |&id| hash(self.places[id as usize]));
         if let Some(edge) = Edge::at(place, &self.grid) {
             self.edges.insert(id, edge);
         }
-        id
+        Ok(id)
     }
 
     /// Sets the links that lead from a tile's neighbours to its place.
@@ -127,36 +178,19 @@ impl Map {
         }
     }
 
-    /// Wakes a tile that changed and the neighbours that see it, and lists those yet to be made.
     #[inline(always)]
-    pub(super) fn wake_around(&self, id: Id, changes: Changes, wanted: &mut Vec<Place>) {
-        // Without the first flag, the bounds check also finds a missing neighbour.
-        let flags = &self.woken[1..];
-        flags[id as usize - 1].store(1, Ordering::Relaxed);
-        let (links, seen) = (&self.links[id as usize], changes.seen_by());
-        for side in 0..6 {
-            let woken = std::hint::select_unpredictable(seen[side], links[side], id);
-            match flags.get((woken as usize).wrapping_sub(1)) {
-                Some(flag) => flag.store(1, Ordering::Relaxed),
-                None => self.want(id, side, wanted),
-            }
+    pub(super) fn waker(&self) -> Waker<'_> {
+        Waker {
+            map: self,
+            links: &self.links[1..],
+            flags: &self.woken.flags()[1..self.links.len()],
         }
     }
 
-    #[cold]
-    fn want(&self, id: Id, side: usize, wanted: &mut Vec<Place>) {
-        let place = self.places[id as usize].neighbours()[side];
-        if Edge::touches_grid(place, &self.grid) {
-            wanted.push(place);
-        }
-    }
-
-    /// As [`Self::wake_around`], for any tile and any changes. Tiles across an edge are listed.
-    pub(super) fn wake_all_around(&self, id: Id, changes: Changes, wanted: &mut Vec<Place>) {
-        if changes.anywhere != 0 {
-            self.wake_around(id, changes, wanted);
-            wanted.extend(self.across(id));
-        }
+    /// Notes that a waker has been used on some tiles.
+    pub(super) fn woke_around(&mut self, tiles: &[Id]) {
+        let around = |&id: &Id| self.links[id as usize].into_iter().chain([id]);
+        self.woken.suspect(7 * tiles.len(), tiles.iter().flat_map(around));
     }
 
     /// The tiles that a tile's window sees across the grid's joined edges.
@@ -164,30 +198,11 @@ impl Map {
         self.edges.get(&id).into_iter().flat_map(|edge| &edge.seams).map(|seam| seam.place)
     }
 
-    /// Appends the woken tiles to a list, in order, and forgets them.
-    pub(super) fn take_woken(&mut self, list: &mut Vec<Id>) {
-        for (first, flags) in (0..).step_by(64).zip(self.woken.chunks_mut(64)) {
-            let mut bytes = [0; 64];
-            for (byte, flag) in bytes.iter_mut().zip(flags) {
-                *byte = std::mem::take(flag.get_mut());
-            }
-            // The product gathers the lowest bit of each byte in its highest byte.
-            let packed =
-                |word: u64| (u64::from_le(word).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-            let mut bits = u64::from_le_bytes(bytemuck::cast::<_, [u64; 8]>(bytes).map(packed));
-            while bits != 0 {
-                list.push(first + bits.trailing_zeros());
-                bits &= bits - 1;
-            }
-        }
-    }
-
     /// Frees the sleeping tiles whose windows are empty.
     pub(super) fn free_empty(&mut self) {
         for id in (1..self.places.len() as Id).rev() {
             let place = self.places[id as usize];
-            if place != NOWHERE && *self.woken[id as usize].get_mut() == 0 && self.sees_nothing(id)
-            {
+            if place != NOWHERE && !self.woken.contains(id) && self.sees_nothing(id) {
                 self.link_back(id, MISSING);
                 self.places[id as usize] = NOWHERE;
                 self.edges.remove(&id);
@@ -198,23 +213,60 @@ impl Map {
     }
 
     fn sees_nothing(&self, id: Id) -> bool {
-        let is_empty = |id| self.tile(id).iter().all(Rows::is_empty);
-        let window = |plane| window(&self.cells, self.planes, plane, id, &self.links[id as usize]);
+        let is_empty = |id| tile::is_empty(self.tile(id).as_flattened());
+        let links = &self.links[id as usize];
+        let window = |plane| window(self.cells.all(), self.planes, plane, id, links);
         is_empty(id)
-            && (0..self.planes).all(|plane| window(plane) == [[0; 4]; WINDOW / 4])
+            && (0..self.planes).all(|plane| tile::is_empty(&window(plane)))
             && self.across(id).all(|place| is_empty(self.find(place)))
+    }
+}
+
+/// Wakes tiles, from any thread.
+#[derive(Clone, Copy)]
+pub(super) struct Waker<'a> {
+    map: &'a Map,
+    /// Both start at tile 1, so that a bounds check also finds a missing neighbour.
+    links: &'a [Links],
+    flags: &'a [AtomicU8],
+}
+
+impl Waker<'_> {
+    /// Wakes a tile that changed and the neighbours that see it, and lists those yet to be made.
+    #[inline(always)]
+    pub(super) fn wake_around(self, id: Id, changes: Changes, wanted: &mut Vec<Place>) {
+        self.flags[id as usize - 1].store(1, Ordering::Relaxed);
+        for (side, &link) in self.links[id as usize - 1].iter().enumerate() {
+            let woken = std::hint::select_unpredictable(changes.is_seen_from(side), link, id);
+            let index = (woken as usize).wrapping_sub(1);
+            if index < self.flags.len() {
+                self.flags[index].store(1, Ordering::Relaxed);
+            } else {
+                want(self.map, id, side, wanted);
+            }
+        }
+    }
+
+    /// As [`Self::wake_around`], for any changes, and listing the tiles across an edge as well.
+    pub(super) fn wake_all_around(self, id: Id, changes: Changes, wanted: &mut Vec<Place>) {
+        if changes.anywhere != 0 {
+            self.wake_around(id, changes, wanted);
+            wanted.extend(self.map.across(id));
+        }
+    }
+}
+
+#[cold]
+fn want(map: &Map, id: Id, side: usize, wanted: &mut Vec<Place>) {
+    let place = map.places[id as usize].neighbour(side);
+    if Edge::touches_grid(place, &map.grid) {
+        wanted.push(place);
     }
 }
 
 /// One plane of a tile's window.
 #[inline(always)]
-pub(super) fn window(
-    cells: &[Rows],
-    planes: usize,
-    plane: usize,
-    id: Id,
-    &[nw, ne, w, e, sw, se]: &Links,
-) -> [Quad; WINDOW / 4] {
+pub(super) fn window(cells: &[Rows], planes: usize, plane: usize, id: Id, links: &Links) -> Window {
     let rows = |id: Id| &cells[id as usize * planes + plane];
-    tile::window(rows(id), [rows(nw), rows(ne), rows(w), rows(e), rows(sw), rows(se)])
+    tile::window(rows(id), from_fn(|side| rows(links[side])))
 }

@@ -10,9 +10,11 @@ mod edge;
 mod map;
 mod tile;
 mod visit;
+mod woken;
 
 use std::time::{Duration, Instant};
 
+use fearless_simd::Level;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use rayon::prelude::*;
@@ -23,9 +25,8 @@ use crate::pattern::{Bitmap, Bounds, Pattern};
 use crate::rule::Transition;
 use crate::{EngineChoice, Grid, Settings, UniverseError};
 use batch::Kernel;
-use cells::TooMany;
-use map::{Id, Map};
-use tile::{MARGIN, Rows};
+use map::{Cells, Id, Map, TooMany};
+use tile::MARGIN;
 use visit::{Next, Visitor};
 
 /// How far from the origin cells may be put. Beyond it there is room for centuries of growth.
@@ -39,6 +40,7 @@ const SHARE: usize = 256;
 
 pub(crate) struct Tiles {
     settings: Settings,
+    level: Level,
     /// The universe's coordinates of the map's (0, 0).
     origin: (BigInt, BigInt),
     map: Map,
@@ -47,7 +49,7 @@ pub(crate) struct Tiles {
     /// For the map's generation and, if an edge needs another, for the one after.
     kernels: Vec<Kernel>,
     /// The cells after the step in progress.
-    next: Vec<Rows>,
+    next: Cells,
     /// The tiles of the step in progress, in order, and how many of them have been visited.
     awake: Vec<Id>,
     visited: usize,
@@ -69,36 +71,25 @@ impl Tiles {
             return Err(too_wide());
         }
         let (x, y) = bounds.map(|bounds| (bounds.x, bounds.y)).unwrap_or_default();
-        let (left, top) = grid.top_left();
-        let kernels = kernels(settings);
+        let ((left, top), level) = (grid.top_left(), settings.instructions.level());
+        let (kernels, planes) = (kernels(settings), settings.rule.planes());
+        let full = |_| out_of_memory(settings);
         let mut tiles = Self {
             settings: settings.clone(),
+            level,
             origin: (grid.width.map_or(x, |_| left.into()), grid.height.map_or(y, |_| top.into())),
-            map: Map::new(grid, settings.rule.planes()),
+            map: Map::new(grid, planes, settings.memory_limit()).map_err(full)?,
             ahead: 0,
-            visitors: vec![Visitor::new(&kernels[0])],
+            visitors: vec![Visitor::new(&kernels[0], level)],
             kernels,
-            next: Vec::new(),
+            next: Cells::new(planes).map_err(full)?,
             awake: Vec::new(),
             visited: 0,
             crowd: 0,
         };
-        tiles.load(pattern).map_err(|TooMany| tiles.out_of_memory())?;
-        tiles.crowd = tiles.map.len() * 3 / 2 + 256;
+        tiles.load(pattern).map_err(|TooMany| out_of_memory(settings))?;
+        tiles.crowd = crowd(tiles.map.len());
         Ok(tiles)
-    }
-
-    fn out_of_memory(&self) -> UniverseError {
-        let (generation, limit) = (self.settings.generation.clone(), self.settings.memory_limit());
-        UniverseError::OutOfMemory { generation, limit }
-    }
-
-    fn room_for(&self, tiles: u64) -> Result<(), TooMany> {
-        if self.map.bytes_with(tiles) < self.settings.memory_limit() {
-            Ok(())
-        } else {
-            Err(TooMany)
-        }
     }
 
     /// A cell's place on the map, if it is within some distance of the origin.
@@ -132,7 +123,7 @@ impl Tiles {
     /// Begins a step unless one is in progress. There is none to take if everything sleeps.
     fn begin_step(&mut self) -> bool {
         if self.awake.is_empty() {
-            self.map.take_woken(&mut self.awake);
+            self.map.woken.take(&mut self.awake, self.level);
         }
         !self.awake.is_empty()
     }
@@ -147,14 +138,11 @@ impl Tiles {
         let (mut start, mut steps, mut unwatched) = (None, 0, 0);
         while steps < most && self.begin_step() {
             let count = (self.awake.len() - self.visited).min(LOOK * threads);
-            self.visit(count, threads.min(count / SHARE));
-            if self.visited == self.awake.len() {
-                if let Err(too_many) = self.finish_step() {
-                    return (steps, Err(too_many));
-                }
-                steps += 1;
+            match self.continue_step(count, threads.min(count / SHARE)) {
+                Ok(is_finished) => steps += u64::from(is_finished),
+                Err(too_many) => return (steps, Err(too_many)),
             }
-            unwatched += count + self.kernels[0].slots();
+            unwatched += count + self.kernels[0].width();
             if unwatched >= LOOK {
                 unwatched = 0;
                 if start.get_or_insert_with(Instant::now).elapsed() > time {
@@ -165,21 +153,30 @@ impl Tiles {
         (steps, Ok(()))
     }
 
+    /// Visits some more of the awake tiles, and tells whether that finished the step.
+    fn continue_step(&mut self, count: usize, threads: usize) -> Result<bool, TooMany> {
+        self.next.reserve(self.map.places.len() * self.map.planes)?;
+        self.visit(count, threads);
+        if self.visited < self.awake.len() {
+            return Ok(false);
+        }
+        self.finish_step().map(|()| true)
+    }
+
     /// Visits the next awake tiles.
     fn visit(&mut self, count: usize, threads: usize) {
         let (tiles, map, kernels) =
             (&self.awake[self.visited..][..count], &self.map, &self.kernels);
         self.visited += count;
-        self.next.resize(map.cells.len(), Rows::default());
         if threads < 2 {
-            let next = Next { cells: &mut self.next, first: 0 };
+            let next = Next { cells: self.next.all_mut(), first: 0 };
             return self.visitors[0].visit(tiles, map, kernels, next);
         }
         if self.visitors.len() < threads {
-            self.visitors.resize_with(threads, || Visitor::new(&kernels[0]));
+            self.visitors.resize_with(threads, || Visitor::new(&kernels[0], self.level));
         }
-        let mut rest = &mut self.next[..];
-        let share = count.div_ceil(threads).next_multiple_of(kernels[0].slots());
+        let mut rest = self.next.all_mut();
+        let share = count.div_ceil(threads).next_multiple_of(kernels[0].width());
         let shares = tiles.chunks(share).zip(&mut self.visitors).rev().map(|(tiles, visitor)| {
             let cells =
                 rest.split_off_mut(tiles[0] as usize * map.planes..).expect("tiles are in order");
@@ -193,23 +190,28 @@ impl Tiles {
 
     /// Makes the visited cells the present ones. If it fails, the step can be finished later.
     fn finish_step(&mut self) -> Result<(), TooMany> {
-        for visitor in 0..self.visitors.len() {
-            while let Some(&place) = self.visitors[visitor].wanted.last() {
-                self.room_for(1)?;
-                self.map.wake_at(place);
-                self.visitors[visitor].wanted.pop();
-            }
-        }
-        self.next.resize(self.map.cells.len(), Rows::default());
+        self.map.woke_around(&self.awake);
+        self.visitors.iter_mut().try_for_each(|visitor| self.map.wake_all(&mut visitor.wanted))?;
+        self.next.reserve(self.map.places.len() * self.map.planes)?;
         std::mem::swap(&mut self.map.cells, &mut self.next);
         if self.map.len() >= self.crowd {
             self.map.free_empty();
-            self.crowd = self.map.len() * 3 / 2 + 256;
+            self.crowd = crowd(self.map.len());
         }
         self.awake.clear();
         self.visited = 0;
         Ok(())
     }
+}
+
+/// Empty tiles are freed whenever the number of tiles has grown by half.
+fn crowd(tiles: usize) -> usize {
+    tiles * 3 / 2 + 128
+}
+
+fn out_of_memory(settings: &Settings) -> UniverseError {
+    let (generation, limit) = (settings.generation.clone(), settings.memory_limit());
+    UniverseError::OutOfMemory { generation, limit }
 }
 
 fn too_wide() -> UniverseError {
@@ -250,8 +252,7 @@ impl Engine for Tiles {
     fn set_cell(&mut self, x: &BigInt, y: &BigInt, state: u8) -> Result<(), UniverseError> {
         match self.local(x, y, FARTHEST) {
             Some((x, y)) if self.ahead == 0 && self.awake.is_empty() => {
-                self.room_for(1).map_err(|TooMany| self.out_of_memory())?;
-                self.set(x, y, state);
+                self.set(x, y, state).map_err(|TooMany| out_of_memory(&self.settings))?;
             }
             _ => {
                 let mut pattern = self.pattern();

@@ -4,49 +4,55 @@
 //! and a margin of its neighbours' cells, which decides the tile for as many generations.
 
 use std::array::from_fn;
+use std::ops::Range;
 
-/// The side of a tile.
-pub(super) const SIDE: usize = 24;
+/// A row of a window fills 32 bits.
+pub(super) const WIDTH: usize = 24;
+/// A tile fills a cache line. Taller ones waste more work around a glider than they save.
+pub(super) const HEIGHT: usize = 16;
 /// The width of the margin, and the generations in one step.
 pub(super) const MARGIN: usize = 4;
-/// The side of a window.
-pub(super) const WINDOW: usize = SIDE + 2 * MARGIN;
+pub(super) const WINDOW_WIDTH: usize = WIDTH + 2 * MARGIN;
+pub(super) const WINDOW_HEIGHT: usize = HEIGHT + 2 * MARGIN;
 
 /// The bits of a row that are the tile's own. The lowest is leftmost.
-pub(super) const OWN: u32 = columns(0, SIDE);
+pub(super) const OWN: u32 = columns(0, WIDTH);
 
 const fn columns(first: usize, count: usize) -> u32 {
     ((1 << count) - 1) << (MARGIN + first)
 }
 
-/// Four rows.
-pub(super) type Quad = [u32; 4];
-
 /// One plane of one tile. Rows lie as they do in the window, with zeros for the margin.
-#[derive(Clone, Copy, Default, PartialEq)]
-#[repr(align(16))]
-pub(super) struct Rows(pub(super) [u32; SIDE]);
+pub(super) type Rows = [u32; HEIGHT];
 
-impl Rows {
-    pub(super) fn is_empty(&self) -> bool {
-        self.0.iter().fold(0, |all, row| all | row) == 0
-    }
+pub(super) const EMPTY: Rows = [0; HEIGHT];
 
-    #[inline(always)]
-    pub(super) fn quad(&self, index: usize) -> Quad {
-        self.0.as_chunks().0[index]
-    }
+/// One plane of a tile's window.
+pub(super) type Window = [u32; WINDOW_HEIGHT];
+
+/// Whether every row is 0.
+pub(super) fn is_empty(rows: &[u32]) -> bool {
+    rows.iter().fold(0, |all, row| all | row) == 0
 }
 
 /// One plane of a tile's window, from that plane of the tile and of its neighbours.
 #[inline(always)]
-pub(super) fn window(own: &Rows, [nw, ne, w, e, sw, se]: [&Rows; 6]) -> [Quad; WINDOW / 4] {
-    let straddling =
-        |left: Quad, right: Quad| from_fn(|i| left[i] >> (SIDE / 2) | right[i] << (SIDE / 2));
-    let middle =
-        |quad| from_fn(|i| w.quad(quad)[i] >> SIDE | own.quad(quad)[i] | e.quad(quad)[i] << SIDE);
-    let (top, bottom) = (straddling(nw.quad(5), ne.quad(5)), straddling(sw.quad(0), se.quad(0)));
-    [top, middle(0), middle(1), middle(2), middle(3), middle(4), middle(5), bottom]
+pub(super) fn window(own: &Rows, [nw, ne, w, e, sw, se]: [&Rows; 6]) -> Window {
+    let mut window = [0; WINDOW_HEIGHT];
+    for y in 0..MARGIN {
+        let last = HEIGHT - MARGIN + y;
+        window[y] = nw[last] >> (WIDTH / 2) | ne[last] << (WIDTH / 2);
+        window[MARGIN + HEIGHT + y] = sw[y] >> (WIDTH / 2) | se[y] << (WIDTH / 2);
+    }
+    for y in 0..HEIGHT {
+        window[MARGIN + y] = w[y] >> WIDTH | own[y] | e[y] << WIDTH;
+    }
+    window
+}
+
+/// Which cells of a tile are not in state 0.
+pub(super) fn occupied(planes: &[Rows]) -> Rows {
+    planes.iter().fold(EMPTY, |all, rows| from_fn(|y| all[y] | rows[y]))
 }
 
 /// A tile's top left cell.
@@ -59,28 +65,28 @@ pub(super) struct Place {
 impl Place {
     /// The tile that holds a cell.
     pub(super) fn of_cell(x: i64, y: i64) -> Self {
-        const SPAN: i64 = SIDE as i64;
-        let offset = (y.div_euclid(SPAN) & 1) * SPAN / 2;
-        Self { x: x - (x - offset).rem_euclid(SPAN), y: y - y.rem_euclid(SPAN) }
+        let (width, height) = (WIDTH as i64, HEIGHT as i64);
+        let offset = (y.div_euclid(height) & 1) * width / 2;
+        Self { x: x - (x - offset).rem_euclid(width), y: y - y.rem_euclid(height) }
     }
 
     /// The tiles that a rectangle of cells touches, row by row.
     pub(super) fn covering(x: i64, y: i64, width: i64, height: i64) -> impl Iterator<Item = Self> {
-        (Self::of_cell(x, y).y..y + height).step_by(SIDE).flat_map(move |y| {
-            (Self::of_cell(x, y).x..x + width).step_by(SIDE).map(move |x| Self { x, y })
+        (Self::of_cell(x, y).y..y + height).step_by(HEIGHT).flat_map(move |y| {
+            (Self::of_cell(x, y).x..x + width).step_by(WIDTH).map(move |x| Self { x, y })
         })
     }
 
-    /// North-west, north-east, west, east, south-west and south-east: `i` is opposite `5 - i`.
-    pub(super) fn neighbours(self) -> [Self; 6] {
-        let (half, side) = (SIDE as i64 / 2, SIDE as i64);
-        [(-half, -side), (half, -side), (-side, 0), (side, 0), (-half, side), (half, side)]
-            .map(|(x, y)| Self { x: self.x + x, y: self.y + y })
+    /// Sides are north-west, north-east, west, east, south-west and south-east, so that `side`
+    /// is opposite `5 - side`.
+    pub(super) fn neighbour(self, side: usize) -> Self {
+        let (halves, rows) = [(-1, -1), (1, -1), (-2, 0), (2, 0), (-1, 1), (1, 1)][side];
+        Self { x: self.x + halves * WIDTH as i64 / 2, y: self.y + rows * HEIGHT as i64 }
     }
 }
 
 /// The columns in which a tile changed: in its top rows, anywhere, and in its bottom rows.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Changes {
     pub(super) top: u32,
     pub(super) anywhere: u32,
@@ -88,24 +94,33 @@ pub(super) struct Changes {
 }
 
 impl Changes {
-    /// Adds the differences between two states of one plane.
-    pub(super) fn and_between(self, old: &Rows, new: &Rows) -> Self {
-        let of = |rows: std::ops::Range<usize>| rows.fold(0, |all, y| all | old.0[y] ^ new.0[y]);
-        Self {
-            top: self.top | of(0..MARGIN),
-            anywhere: self.anywhere | of(0..SIDE),
-            bottom: self.bottom | of(SIDE - MARGIN..SIDE),
-        }
+    /// The changes of a tile in which these cells changed.
+    pub(super) fn of(cells: &Rows) -> Self {
+        let of = |rows: Range<usize>| cells[rows].iter().fold(0, |all, row| all | row);
+        Self { top: of(0..MARGIN), anywhere: of(0..HEIGHT), bottom: of(HEIGHT - MARGIN..HEIGHT) }
     }
 
-    /// Which neighbours have a change in their windows.
+    /// The changes between two states of a tile's planes.
+    pub(super) fn between(old: &[Rows], new: &[Rows]) -> Self {
+        let planes = old.iter().zip(new);
+        Self::of(&planes.fold(EMPTY, |all, (old, new)| from_fn(|y| all[y] | old[y] ^ new[y])))
+    }
+
+    /// Whether the neighbour on some side has a change in its window.
     #[inline(always)]
-    pub(super) fn seen_by(self) -> [bool; 6] {
-        let left = columns(0, SIDE / 2 + MARGIN);
-        let right = columns(SIDE / 2 - MARGIN, SIDE / 2 + MARGIN);
-        let (west, east) = (columns(0, MARGIN), columns(SIDE - MARGIN, MARGIN));
+    pub(super) fn is_seen_from(self, side: usize) -> bool {
+        let left = columns(0, WIDTH / 2 + MARGIN);
+        let right = columns(WIDTH / 2 - MARGIN, WIDTH / 2 + MARGIN);
+        let (west, east) = (columns(0, MARGIN), columns(WIDTH - MARGIN, MARGIN));
         let Self { top, anywhere, bottom } = self;
-        [top & left, top & right, anywhere & west, anywhere & east, bottom & left, bottom & right]
-            .map(|columns| columns != 0)
+        let seen = [
+            top & left,
+            top & right,
+            anywhere & west,
+            anywhere & east,
+            bottom & left,
+            bottom & right,
+        ];
+        seen[side] != 0
     }
 }

@@ -85,7 +85,7 @@ impl Routine {
     /// Runs on some streams, each a slice and the vector in it that offsets count from.
     ///
     /// It panics if the routine would reach outside a slice.
-    #[inline]
+    #[inline(always)]
     #[allow(unsafe_code)]
     pub(crate) fn run<const N: usize>(
         &self,
@@ -106,7 +106,9 @@ impl Routine {
         }
         match &self.code {
             Code::Machine(executable) => {
-                let starts = all.map(|(words, start)| words.as_mut_ptr().wrapping_add(start));
+                let starts = std::array::from_fn(|stream| {
+                    all[stream].0.as_mut_ptr().wrapping_add(all[stream].1)
+                });
                 // SAFETY: the code was encoded for this processor. It touches only the words in
                 // `reach`, which were just checked, its own constants, and `spill_words` words.
                 unsafe { executable.call(starts, self.constants.as_ptr(), spills.0.as_mut_ptr()) }

@@ -1,0 +1,76 @@
+//! The tiles that have been woken for the next step.
+
+use std::sync::atomic::AtomicU8;
+
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+
+use super::map::Id;
+
+const GROUP: usize = 64;
+
+/// A byte for each tile, so that threads can wake tiles with plain stores.
+pub(super) struct Woken {
+    groups: Vec<[AtomicU8; GROUP]>,
+    /// The only groups that can hold a woken tile, if they are few enough to be worth listing.
+    suspects: Option<Vec<usize>>,
+}
+
+impl Woken {
+    pub(super) fn new() -> Self {
+        Self { groups: vec![[const { AtomicU8::new(0) }; GROUP]], suspects: None }
+    }
+
+    /// A tile's flag is 1 if it is woken. Whoever sets one must also call [`Self::suspect`].
+    #[inline(always)]
+    pub(super) fn flags(&self) -> &[AtomicU8] {
+        self.groups.as_flattened()
+    }
+
+    pub(super) fn contains(&mut self, id: Id) -> bool {
+        *self.groups.as_flattened_mut()[id as usize].get_mut() != 0
+    }
+
+    pub(super) fn insert(&mut self, id: Id) {
+        if id as usize / GROUP == self.groups.len() {
+            self.groups.push([const { AtomicU8::new(0) }; GROUP]);
+        }
+        *self.groups.as_flattened_mut()[id as usize].get_mut() = 1;
+        self.suspect(1, [id]);
+    }
+
+    /// Notes some tiles, about `count` of them, whose flags may have been set.
+    pub(super) fn suspect(&mut self, count: usize, ids: impl IntoIterator<Item = Id>) {
+        match &mut self.suspects {
+            Some(suspects) if 4 * (suspects.len() + count) < self.groups.len() => {
+                suspects.extend(ids.into_iter().map(|id| id as usize / GROUP));
+            }
+            _ => self.suspects = None,
+        }
+    }
+
+    /// Appends the woken tiles to a list, in order, and forgets them.
+    pub(super) fn take(&mut self, list: &mut Vec<Id>, level: Level) {
+        let mut suspects = self.suspects.take();
+        suspects.iter_mut().for_each(|suspects| suspects.sort_unstable());
+        dispatch!(level, simd => for index in 0..suspects.as_ref().map_or(self.groups.len(), Vec::len) {
+            let group = suspects.as_ref().map_or(index, |suspects| suspects[index]);
+            let mut bytes = [0; GROUP];
+            for (byte, flag) in bytes.iter_mut().zip(&mut self.groups[group]) {
+                *byte = std::mem::take(flag.get_mut());
+            }
+            let mut bits = u8x64::from_slice(simd, &bytes).simd_eq(1).to_bitmask();
+            let end = list.len() + bits.count_ones() as usize;
+            // Eight at a time, some of them spurious, is quicker than a loop of unknown length.
+            while bits != 0 {
+                let mut ids = [0; 8];
+                for id in &mut ids {
+                    *id = (group * GROUP) as Id + bits.trailing_zeros();
+                    bits &= bits.wrapping_sub(1);
+                }
+                list.extend_from_slice(&ids);
+            }
+            list.truncate(end);
+        });
+        self.suspects.insert(suspects.unwrap_or_default()).clear();
+    }
+}
