@@ -1,5 +1,6 @@
 //! Who keeps cells where, and what to recompute.
 
+mod auto;
 pub(crate) mod bounded;
 pub(crate) mod choice;
 mod dense;

@@ -61,6 +61,30 @@ impl<'a> Progress<'a> {
         }
     }
 
+    /// Runs `work`, which stops early and without an error once `is_due` says so of a generation.
+    pub(crate) fn until(
+        &mut self,
+        is_due: &mut dyn FnMut(&BigUint) -> bool,
+        work: impl FnOnce(&mut Progress) -> Result<(), UniverseError>,
+    ) -> Result<(), UniverseError> {
+        let mut is_cancelled = false;
+        let mut watch = |generation: &BigUint| {
+            is_cancelled |= (self.watch)(generation).is_break();
+            if is_cancelled || is_due(generation) {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        let mut part = Progress::new(self.generation, std::mem::take(&mut self.left), &mut watch);
+        let result = work(&mut part);
+        self.left = part.left;
+        match result {
+            Err(UniverseError::Cancelled) if !is_cancelled => Ok(()),
+            result => result,
+        }
+    }
+
     /// The error for cells that no longer fit in `limit` bytes.
     pub(crate) fn out_of_memory(&self, limit: u64) -> UniverseError {
         UniverseError::OutOfMemory { generation: self.generation.clone(), limit }

@@ -4,14 +4,13 @@
 //! the last step. So a missing tile stays empty, and a sleeping one repeats itself.
 
 use std::array::from_fn;
-use std::hash::BuildHasher;
 use std::io;
 use std::sync::atomic::{AtomicU8, Ordering};
 
-use foldhash::fast::FixedState;
-use hashbrown::{HashMap, HashTable};
+use hashbrown::HashMap;
 
 use super::edge::Edge;
+use super::index::Index;
 use super::tile::{self, Changes, HEIGHT, Place, Rows, Window};
 use super::woken::Woken;
 use crate::Grid;
@@ -22,8 +21,6 @@ pub(super) type Id = u32;
 
 /// The tile that stands for every missing one. It is always empty.
 pub(super) const MISSING: Id = 0;
-/// The place of a tile that has been freed.
-const NOWHERE: Place = Place { x: i64::MIN, y: i64::MIN };
 /// The tiles that there is room for at first.
 const FIRST_ROOM: usize = 1024;
 
@@ -72,14 +69,10 @@ pub(super) struct Map {
     /// The tiles whose windows reach off the grid.
     pub(super) edges: HashMap<Id, Edge>,
     pub(super) woken: Woken,
-    index: HashTable<Id>,
+    index: Index,
     free: Vec<Id>,
     /// In bytes.
     limit: u64,
-}
-
-fn hash(place: Place) -> u64 {
-    FixedState::default().hash_one(place)
 }
 
 impl Map {
@@ -89,10 +82,10 @@ impl Map {
             planes,
             cells: Cells::new(planes)?,
             links: vec![[MISSING; 6]],
-            places: vec![NOWHERE],
+            places: vec![Place::NOWHERE],
             edges: HashMap::new(),
             woken: Woken::new(),
-            index: HashTable::new(),
+            index: Index::of(&[]),
             free: Vec::new(),
             limit,
         })
@@ -103,12 +96,17 @@ impl Map {
         self.index.len()
     }
 
-    /// Whether some more tiles would fit, with a second copy of all cells.
-    pub(super) fn check_room(&self, more: u64) -> Result<(), TooMany> {
+    /// The memory for a tile, with a second copy of its cells.
+    pub(super) fn tile_bytes(planes: usize) -> u64 {
         // A place, links, and entries in the index and in the lists of a step.
-        const UPKEEP: usize = size_of::<Place>() + size_of::<Links>() + 24;
-        let tiles = (self.len() as u64).saturating_add(more);
-        let each = (2 * self.planes * size_of::<Rows>() + UPKEEP) as u64;
+        const UPKEEP: usize = size_of::<Place>() + size_of::<Links>() + 40;
+        (2 * planes * size_of::<Rows>() + UPKEEP) as u64
+    }
+
+    /// Whether some more tiles would fit.
+    pub(super) fn check_room(&self, more: u64) -> Result<(), TooMany> {
+        let (tiles, each) =
+            ((self.len() as u64).saturating_add(more), Self::tile_bytes(self.planes));
         let edges = (self.edges.len() * Edge::BYTES) as u64;
         (tiles < (Id::MAX / 2).into() && tiles * each + edges <= self.limit)
             .then_some(())
@@ -116,7 +114,7 @@ impl Map {
     }
 
     pub(super) fn ids(&self) -> impl Iterator<Item = Id> {
-        (0..).zip(&self.places).filter(|&(_, &place)| place != NOWHERE).map(|(id, _)| id)
+        (0..).zip(&self.places).filter(|&(_, &place)| place != Place::NOWHERE).map(|(id, _)| id)
     }
 
     pub(super) fn tile(&self, id: Id) -> &[Rows] {
@@ -128,8 +126,7 @@ impl Map {
     }
 
     pub(super) fn find(&self, place: Place) -> Id {
-        let found = self.index.find(hash(place), |&id| self.places[id as usize] == place);
-        found.copied().unwrap_or(MISSING)
+        self.index.find(place, &self.places)
     }
 
     /// Wakes the tile at a place on the grid, making it if need be.
@@ -156,7 +153,7 @@ impl Map {
         self.cells.reserve((self.places.len() + 1) * self.planes)?;
         let id = self.free.pop().unwrap_or_else(|| {
             self.links.push([MISSING; 6]);
-            self.places.push(NOWHERE);
+            self.places.push(Place::NOWHERE);
             self.places.len() as Id - 1
         });
         self.places[id as usize] = place;
@@ -164,7 +161,7 @@ impl Map {
             self.links[id as usize][side] = self.find(place.neighbour(side));
         }
         self.link_back(id, id);
-        self.index.insert_unique(hash(place), id, |&id| hash(self.places[id as usize]));
+        self.index.insert(id, &self.places);
         if let Some(edge) = Edge::at(place, &self.grid) {
             self.edges.insert(id, edge);
         }
@@ -202,14 +199,14 @@ impl Map {
     pub(super) fn free_empty(&mut self) {
         for id in (1..self.places.len() as Id).rev() {
             let place = self.places[id as usize];
-            if place != NOWHERE && !self.woken.contains(id) && self.sees_nothing(id) {
+            if place != Place::NOWHERE && !self.woken.contains(id) && self.sees_nothing(id) {
                 self.link_back(id, MISSING);
-                self.places[id as usize] = NOWHERE;
+                self.places[id as usize] = Place::NOWHERE;
                 self.edges.remove(&id);
                 self.free.push(id);
-                self.index.find_entry(hash(place), |&found| found == id).expect("indexed").remove();
             }
         }
+        self.index = Index::of(&self.places);
     }
 
     fn sees_nothing(&self, id: Id) -> bool {

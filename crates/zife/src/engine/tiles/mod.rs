@@ -7,6 +7,7 @@
 mod batch;
 mod cells;
 mod edge;
+mod index;
 mod map;
 mod tile;
 mod visit;
@@ -21,19 +22,19 @@ use rayon::prelude::*;
 
 use super::{Engine, Progress, threads};
 use crate::kernel::Logic;
-use crate::pattern::{Bitmap, Bounds, Pattern};
+use crate::pattern::{Bitmap, Body, Bounds, Pattern};
 use crate::rule::Transition;
-use crate::{EngineChoice, Grid, Settings, UniverseError};
+use crate::{EngineChoice, Grid, Rule, Settings, UniverseError};
 use batch::Kernel;
 use map::{Cells, Id, Map, TooMany};
-use tile::MARGIN;
+use tile::{HEIGHT, MARGIN, WIDTH};
 use visit::{Next, Visitor};
 
 /// How far from the origin cells may be put. Beyond it there is room for centuries of growth.
 const FARTHEST: i64 = 1 << 59;
-/// The time between two reports of progress.
-const SLICE: Duration = Duration::from_millis(1);
-/// The tiles that a thread visits between two looks at the clock.
+/// How long threads work between two reports of progress, which cost them a pause.
+const SLICE: Duration = Duration::from_millis(8);
+/// The tiles that a thread visits between two chances to report.
 const LOOK: usize = 4096;
 /// The fewest tiles that are worth handing to another thread.
 const SHARE: usize = 256;
@@ -56,18 +57,39 @@ pub(crate) struct Tiles {
     visitors: Vec<Visitor>,
     /// The number of tiles at which the empty ones are next freed.
     crowd: usize,
+    /// The number of tiles that the last whole step visited.
+    busy: usize,
 }
 
 impl Tiles {
     /// Whether a pattern is narrow enough for 64-bit coordinates.
-    pub(crate) fn fits(bounds: &Bounds) -> bool {
-        (&bounds.width).max(&bounds.height) <= &BigUint::from(FARTHEST as u64)
+    pub(crate) fn reach(pattern: &Pattern) -> bool {
+        matches!(pattern.body(), Body::Raster(_)) || pattern.bounds().as_ref().is_none_or(fits)
+    }
+
+    /// About the memory for a full block of 64×64 cells.
+    pub(crate) fn block_bytes(rule: &Rule) -> u64 {
+        Map::tile_bytes(rule.planes()) * (64 * 64usize).div_ceil(WIDTH * HEIGHT) as u64
+    }
+
+    /// The number of tiles.
+    pub(crate) fn len(&self) -> usize {
+        self.map.len()
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        self.map.len() as u64 * Map::tile_bytes(self.map.planes)
+    }
+
+    /// The area of the tiles that the last step visited.
+    pub(crate) fn awake_cells(&self) -> usize {
+        self.busy * WIDTH * HEIGHT
     }
 
     /// The rule must be of range 1, and have B0 only with two states on an unbounded grid.
     pub(crate) fn new(pattern: &Pattern, settings: &Settings) -> Result<Self, UniverseError> {
         let (grid, bounds) = (settings.grid, pattern.bounds());
-        if !bounds.as_ref().is_none_or(Self::fits) {
+        if !bounds.as_ref().is_none_or(fits) {
             return Err(too_wide());
         }
         let (x, y) = bounds.map(|bounds| (bounds.x, bounds.y)).unwrap_or_default();
@@ -86,6 +108,7 @@ impl Tiles {
             awake: Vec::new(),
             visited: 0,
             crowd: 0,
+            busy: 0,
         };
         tiles.load(pattern).map_err(|TooMany| out_of_memory(settings))?;
         tiles.crowd = crowd(tiles.map.len());
@@ -111,8 +134,8 @@ impl Tiles {
             let threads = self.settings.thread_limit();
             let is_large = threads > 1 && self.awake.len() >= 4 * SHARE;
             let (steps, outcome) = match is_large.then(|| threads::pool(threads)).flatten() {
-                Some(pool) => pool.install(|| self.take_steps(most, threads, 8 * SLICE)),
-                None => self.take_steps(most, 1, SLICE),
+                Some(pool) => pool.install(|| self.take_steps(most, threads, SLICE)),
+                None => self.take_steps(most, 1, Duration::ZERO),
             };
             let past = if steps > 0 { std::mem::take(&mut self.ahead) } else { 0 };
             progress.advanced(steps * MARGIN as u64 - past as u64)?;
@@ -145,7 +168,7 @@ impl Tiles {
             unwatched += count + self.kernels[0].width();
             if unwatched >= LOOK {
                 unwatched = 0;
-                if start.get_or_insert_with(Instant::now).elapsed() > time {
+                if start.get_or_insert_with(Instant::now).elapsed() >= time {
                     break;
                 }
             }
@@ -198,6 +221,7 @@ impl Tiles {
             self.map.free_empty();
             self.crowd = crowd(self.map.len());
         }
+        self.busy = self.awake.len();
         self.awake.clear();
         self.visited = 0;
         Ok(())
@@ -212,6 +236,10 @@ fn crowd(tiles: usize) -> usize {
 fn out_of_memory(settings: &Settings) -> UniverseError {
     let (generation, limit) = (settings.generation.clone(), settings.memory_limit());
     UniverseError::OutOfMemory { generation, limit }
+}
+
+fn fits(bounds: &Bounds) -> bool {
+    (&bounds.width).max(&bounds.height) <= &BigUint::from(FARTHEST as u64)
 }
 
 fn too_wide() -> UniverseError {

@@ -63,6 +63,9 @@ pub(super) struct Place {
 }
 
 impl Place {
+    /// The place of a tile that has been freed.
+    pub(super) const NOWHERE: Self = Self { x: i64::MIN, y: i64::MIN };
+
     /// The tile that holds a cell.
     pub(super) fn of_cell(x: i64, y: i64) -> Self {
         let (width, height) = (WIDTH as i64, HEIGHT as i64);

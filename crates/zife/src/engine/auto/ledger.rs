@@ -1,0 +1,176 @@
+//! Decides, from measured progress, when to try HashLife and when to give it up.
+//!
+//! The tiles' speed predicts how long they would take over the whole run. HashLife may *lose* a
+//! small share of that time, where a loss is time spent beyond what the tiles would have needed.
+//! So a long run tries it almost at once, and a run that it cannot help is delayed only a little.
+//! All times are in seconds.
+
+/// The share of a run that HashLife may lose.
+const RISK: f64 = 1.0 / 8.0;
+/// The most that one trial may lose early in a run: on chaos, HashLife fills memory quickly.
+const LONGEST_TRIAL: f64 = 2.0;
+/// A shorter trial shows little but the cost of starting.
+const SHORTEST_TRIAL: f64 = 0.004;
+const FIRST_TURN: f64 = 0.000_1;
+/// Chaos is dying down while each turn leaves less than this share of the tiles awake.
+const SETTLING: f64 = 0.9;
+
+/// Some measured work.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Work {
+    pub(super) seconds: f64,
+    pub(super) generations: f64,
+}
+
+pub(super) struct Ledger {
+    /// What a generation takes on the tiles.
+    tiles_pace: f64,
+    /// The tiles run in turns, each twice as long as the one before, and are judged after each.
+    turn: Work,
+    turn_length: f64,
+    /// The awake tiles after the last turn.
+    awake: Option<usize>,
+    /// The time on any engine, and how much of it finished trials have lost.
+    spent: f64,
+    lost: f64,
+    /// The time in earlier calls to advance. A caller that came back will likely come again.
+    earlier: f64,
+    /// How long the present trial has run, and what it has lost, which may be negative.
+    trial: f64,
+    loss: f64,
+    /// About the time to move the cells from one engine to the other.
+    moving: f64,
+}
+
+impl Ledger {
+    pub(super) fn new() -> Self {
+        Self {
+            tiles_pace: 0.0,
+            turn: Work::default(),
+            turn_length: FIRST_TURN,
+            awake: None,
+            spent: 0.0,
+            lost: 0.0,
+            earlier: 0.0,
+            trial: 0.0,
+            loss: 0.0,
+            moving: 0.0,
+        }
+    }
+
+    pub(super) fn begin_call(&mut self) {
+        self.earlier = self.spent;
+    }
+
+    /// What a generation took in the tiles' last turn.
+    pub(super) fn tiles_pace(&self) -> f64 {
+        self.tiles_pace
+    }
+
+    /// Notes some work on the tiles, and tells whether it ends their turn.
+    pub(super) fn tiles_ran(&mut self, work: Work) -> bool {
+        self.spent += work.seconds;
+        self.turn.seconds += work.seconds;
+        self.turn.generations += work.generations;
+        self.turn.seconds >= self.turn_length && self.turn.generations >= 4.0
+    }
+
+    /// Ends the tiles' turn, and tells whether to try HashLife with `left` generations to go.
+    pub(super) fn end_turn(&mut self, awake: usize, moving: f64, left: f64) -> bool {
+        let Work { seconds, generations } = std::mem::take(&mut self.turn);
+        (self.tiles_pace, self.turn_length) =
+            (seconds / generations, 2.0 * self.turn_length.max(seconds));
+        self.moving = moving;
+        // Dying chaos is the tiles' best case and HashLife's worst, and it does not last.
+        let before = self.awake.replace(awake);
+        let is_steady = before.is_some_and(|before| awake as f64 >= SETTLING * before as f64);
+        let (least, to_gain) =
+            (SHORTEST_TRIAL + 2.0 * moving, left * self.tiles_pace + self.earlier);
+        is_steady && self.stake(left) >= least && to_gain >= 4.0 * least
+    }
+
+    /// What the present trial may lose.
+    fn stake(&self, left: f64) -> f64 {
+        let run = self.spent + left * self.tiles_pace;
+        (RISK * run - self.lost).min(LONGEST_TRIAL + 2.0 * self.moving + RISK * self.spent)
+    }
+
+    /// Notes some work on HashLife, and tells whether it has lost all that it may.
+    pub(super) fn hashlife_ran(&mut self, work: Work, left: f64) -> bool {
+        self.spent += work.seconds;
+        self.trial += work.seconds;
+        // A gain counts for a while, as a long step shows nothing until it ends.
+        self.loss =
+            (self.loss + work.seconds - work.generations * self.tiles_pace).max(-self.trial);
+        self.loss > self.stake(left).max(SHORTEST_TRIAL + self.moving)
+    }
+
+    /// Takes a new estimate of the tiles, and tells whether HashLife has lost even by that.
+    pub(super) fn reconsider(&mut self, tiles_pace: f64, moving: f64) -> bool {
+        // A pattern that has grown would have slowed the tiles too, so the trial starts afresh.
+        if tiles_pace > 2.0 * self.tiles_pace {
+            (self.tiles_pace, self.loss) = (tiles_pace, 0.0);
+        }
+        self.moving = moving;
+        self.loss > moving
+    }
+
+    /// Notes that HashLife must go on for now, however it does.
+    pub(super) fn extend_trial(&mut self) {
+        self.loss = -self.trial;
+    }
+
+    pub(super) fn end_trial(&mut self) {
+        let loss = std::mem::take(&mut self.loss).max(0.0) + self.moving;
+        (self.lost, self.trial) = (self.lost + loss, 0.0);
+        self.turn_length = self.turn_length.max(4.0 * loss);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The seconds for a run in which the tiles take a microsecond a generation, and HashLife
+    /// takes `pace` once it has learnt the pattern, which it must do again in each trial.
+    fn simulate(mut left: f64, learning: f64, pace: f64) -> f64 {
+        let (mut ledger, mut on_tiles) = (Ledger::new(), true);
+        while left > 0.0 {
+            let seconds = 1e-4;
+            let speed = if on_tiles { 1e6 } else { f64::from(ledger.trial > learning) / pace };
+            let work = Work { seconds, generations: seconds * speed };
+            left -= work.generations;
+            if on_tiles {
+                on_tiles = !(ledger.tiles_ran(work) && ledger.end_turn(100, 1e-4, left));
+            } else if ledger.hashlife_ran(work, left) {
+                ledger.end_trial();
+                on_tiles = true;
+            }
+        }
+        ledger.spent
+    }
+
+    #[test]
+    fn chaos_is_delayed_only_a_little() {
+        for generations in [1e3, 1e5, 1e7, 1e8] {
+            assert!(simulate(generations, 0.0, 1e-5) < 1.15e-6 * generations + 1e-4);
+        }
+    }
+
+    #[test]
+    fn a_regular_pattern_moves_at_once() {
+        for learning in [0.002, 0.1, 1.5] {
+            assert!(simulate(1e12, learning, 1e-18) < learning + 0.001);
+        }
+    }
+
+    #[test]
+    fn dying_chaos_stays_on_the_tiles() {
+        let mut ledger = Ledger::new();
+        let moves = [1000, 700, 400, 390].map(|awake| {
+            ledger.tiles_ran(Work { seconds: 1.0, generations: 1000.0 });
+            ledger.end_turn(awake, 0.001, 1e12)
+        });
+        assert_eq!(moves, [false, false, false, true]);
+    }
+}
