@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 
 use anyhow::{Result, ensure};
 use tempfile::NamedTempFile;
-use zife::{BigUint, Document, EngineChoice, Format, Overrides, Settings, Universe};
+use zife::{BigUint, Document, EngineChoice, Format, Overrides, Pattern, Settings, Universe};
 
 use crate::peers::{self, Outcome};
 use crate::table::{Table, Target, seconds};
@@ -45,6 +45,9 @@ fn document(input: &str, rule: &str) -> Result<Document> {
 fn ours(start: &Document, settings: Settings, calls: u64, generations: u64) -> Result<Outcome> {
     let mut population = BigUint::ZERO;
     let seconds = best(|| {
+        // The tiles remember the last rule that they compiled, so make that another one.
+        let other = Settings { rule: "B/S".parse()?, ..Settings::default() };
+        Universe::new(Pattern::default(), other)?.advance(1u8)?;
         let mut universe = Universe::new(start.pattern.clone(), settings.clone())?;
         let (seconds, result) =
             timed(|| (0..calls).try_for_each(|_| universe.advance(generations)));

@@ -5,10 +5,12 @@
 
 use std::array::from_fn;
 use std::ops::Range;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::tile::{Changes, HEIGHT, MARGIN, OWN, Rows, WINDOW_HEIGHT, Window};
-use crate::Instructions;
 use crate::kernel::{Block, Logic, Place, Planes, Routine, Spills, Step, Vectors, Wire};
+use crate::rule::{States, Table, Transition};
+use crate::{Grid, Instructions, Settings};
 
 /// The windows in a batch: several vectors' worth, so that fetching them overlaps well.
 pub(super) const SLOTS: usize = 64;
@@ -41,8 +43,38 @@ const WINDOWS: usize = 0;
 const GENERATIONS: usize = 1;
 
 impl Kernel {
+    /// The kernel that starts at the settings' generation. If the grid has edges and the
+    /// background blinks, a second starts a generation later.
+    pub(super) fn for_run(settings: &Settings) -> Arc<[Self]> {
+        type Key = (Vec<Table>, States, Instructions, usize);
+        // Compiling takes longer than a small pattern's whole run, and programs repeat one rule.
+        static LAST: Mutex<Option<(Key, Arc<[Kernel]>)>> = Mutex::new(None);
+        let last = || LAST.lock().unwrap_or_else(PoisonError::into_inner);
+
+        let Settings { rule, grid, generation, instructions, .. } = settings;
+        let Transition::Nearest(table) = &rule.transition else { unreachable!("the range is 1") };
+        let mut tables = table.against_background().to_vec();
+        tables.rotate_left(generation.bit(0).into());
+        tables.dedup();
+        let count = if *grid == Grid::PLANE { 1 } else { tables.len() };
+        let key = (tables, rule.states, *instructions, count);
+        if let Some((_, kernels)) = last().as_ref().filter(|(known, _)| *known == key) {
+            return kernels.clone();
+        }
+        let logic = |table| Logic::new(table, rule.states, instructions.gates());
+        let mut logics: Vec<_> = key.0.iter().map(logic).collect();
+        let kernel = |_| {
+            let kernel = Self::new(&logics, rule.planes(), *instructions);
+            logics.rotate_left(1);
+            kernel
+        };
+        let kernels: Arc<[Self]> = (0..count).map(kernel).collect();
+        *last() = Some((key, kernels.clone()));
+        kernels
+    }
+
     /// Generations take turns among the `logics`, of which there are one or two.
-    pub(super) fn new(logics: &[Logic], planes: usize, instructions: Instructions) -> Self {
+    fn new(logics: &[Logic], planes: usize, instructions: Instructions) -> Self {
         let writer = || Writer { block: Block::new(instructions), planes };
         // The rows of all generations form a trapezium. Cutting a triangle off its top leaves
         // as many rows in each, so one loop serves them and there is less to compile.
@@ -117,7 +149,7 @@ impl Batch {
 #[inline(always)]
 pub(super) fn put_window(windows: &mut Windows, slot: usize, window: &Window) {
     for (line, rows) in windows.iter_mut().zip(window.as_chunks().0) {
-        line[slot % SLOTS] = *rows;
+        line[slot] = *rows;
     }
 }
 
@@ -125,14 +157,14 @@ pub(super) fn put_window(windows: &mut Windows, slot: usize, window: &Window) {
 #[inline(always)]
 pub(super) fn take_tile(windows: &Windows, slot: usize, tile: &mut Rows) {
     for (rows, line) in tile.as_chunks_mut().0.iter_mut().zip(&windows[1..]) {
-        *rows = line[slot % SLOTS];
+        *rows = line[slot];
     }
 }
 
 /// How a run changed a tile, given the first plane.
 #[inline(always)]
 pub(super) fn changes(windows: &Windows, slot: usize) -> Changes {
-    let [top, anywhere, bottom, _] = windows[0][slot % SLOTS];
+    let [top, anywhere, bottom, _] = windows[0][slot];
     Changes { top, anywhere, bottom }
 }
 

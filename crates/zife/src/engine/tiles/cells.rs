@@ -1,5 +1,6 @@
 //! Cells into tiles and out of them.
 
+use fearless_simd::dispatch;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
@@ -85,7 +86,7 @@ impl Tiles {
                 return;
             }
             for tiles in inner.chunks(kernel.width()) {
-                visit::gather(tiles, map, &mut batch, map.planes);
+                dispatch!(self.level, simd => visit::gather(simd, tiles, map, &mut batch, map.planes));
                 kernel.run(&mut batch, 0);
                 for (slot, &id) in tiles.iter().enumerate() {
                     for (plane, rows) in planes.iter_mut().enumerate() {

@@ -7,6 +7,7 @@ use std::array::from_fn;
 use std::io;
 use std::sync::atomic::{AtomicU8, Ordering};
 
+use fearless_simd::{Level, Simd, dispatch};
 use hashbrown::HashMap;
 
 use super::edge::Edge;
@@ -261,9 +262,22 @@ fn want(map: &Map, id: Id, side: usize, wanted: &mut Vec<Place>) {
     }
 }
 
-/// One plane of a tile's window.
+/// One plane of a tile's window, given the planes of all tiles.
 #[inline(always)]
-pub(super) fn window(cells: &[Rows], planes: usize, plane: usize, id: Id, links: &Links) -> Window {
+pub(super) fn window_with<S: Simd>(
+    simd: S,
+    cells: &[Rows],
+    planes: usize,
+    plane: usize,
+    id: Id,
+    links: &Links,
+) -> Window {
     let rows = |id: Id| &cells[id as usize * planes + plane];
-    tile::window(rows(id), from_fn(|side| rows(links[side])))
+    tile::window(simd, rows(id), from_fn(|side| rows(links[side])))
+}
+
+/// As [`window_with`], where the widest vectors are not worth their dispatch.
+#[inline]
+pub(super) fn window(cells: &[Rows], planes: usize, plane: usize, id: Id, links: &Links) -> Window {
+    dispatch!(Level::baseline(), simd => window_with(simd, cells, planes, plane, id, links))
 }

@@ -13,6 +13,7 @@ mod tile;
 mod visit;
 mod woken;
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use fearless_simd::Level;
@@ -21,10 +22,8 @@ use num_traits::ToPrimitive;
 use rayon::prelude::*;
 
 use super::{Engine, Progress, threads};
-use crate::kernel::Logic;
 use crate::pattern::{Bitmap, Body, Bounds, Pattern};
-use crate::rule::Transition;
-use crate::{EngineChoice, Grid, Rule, Settings, UniverseError};
+use crate::{EngineChoice, Rule, Settings, UniverseError};
 use batch::Kernel;
 use map::{Cells, Id, Map, TooMany};
 use tile::{HEIGHT, MARGIN, WIDTH};
@@ -47,8 +46,7 @@ pub(crate) struct Tiles {
     map: Map,
     /// The generations by which the universe is past the map: fewer than a step.
     ahead: usize,
-    /// For the map's generation and, if an edge needs another, for the one after.
-    kernels: Vec<Kernel>,
+    kernels: Arc<[Kernel]>,
     /// The cells after the step in progress.
     next: Cells,
     /// The tiles of the step in progress, in order, and how many of them have been visited.
@@ -94,7 +92,7 @@ impl Tiles {
         }
         let (x, y) = bounds.map(|bounds| (bounds.x, bounds.y)).unwrap_or_default();
         let ((left, top), level) = (grid.top_left(), settings.instructions.level());
-        let (kernels, planes) = (kernels(settings), settings.rule.planes());
+        let (kernels, planes) = (Kernel::for_run(settings), settings.rule.planes());
         let full = |_| out_of_memory(settings);
         let mut tiles = Self {
             settings: settings.clone(),
@@ -245,21 +243,6 @@ fn fits(bounds: &Bounds) -> bool {
 fn too_wide() -> UniverseError {
     let reason = "the pattern is more than 2^59 cells across".into();
     UniverseError::Engine { engine: EngineChoice::Tiles, reason }
-}
-
-fn kernels(Settings { rule, grid, generation, instructions, .. }: &Settings) -> Vec<Kernel> {
-    let Transition::Nearest(table) = &rule.transition else { unreachable!("the range is 1") };
-    let mut tables = table.against_background().to_vec();
-    tables.rotate_left(generation.bit(0).into());
-    tables.dedup();
-    let logic = |table| Logic::new(table, rule.states, instructions.gates());
-    let mut logics: Vec<_> = tables.iter().map(logic).collect();
-    let mut kernel = |_| {
-        let kernel = Kernel::new(&logics, rule.planes(), *instructions);
-        logics.rotate_left(1);
-        kernel
-    };
-    (0..if *grid == Grid::PLANE { 1 } else { tables.len() }).map(&mut kernel).collect()
 }
 
 impl Engine for Tiles {

@@ -6,6 +6,8 @@
 use std::array::from_fn;
 use std::ops::Range;
 
+use fearless_simd::{Simd, prelude::*, u32x4, u32x16};
+
 /// A row of a window fills 32 bits.
 pub(super) const WIDTH: usize = 24;
 /// A tile fills a cache line. Taller ones waste more work around a glider than they save.
@@ -37,16 +39,16 @@ pub(super) fn is_empty(rows: &[u32]) -> bool {
 
 /// One plane of a tile's window, from that plane of the tile and of its neighbours.
 #[inline(always)]
-pub(super) fn window(own: &Rows, [nw, ne, w, e, sw, se]: [&Rows; 6]) -> Window {
+pub(super) fn window<S: Simd>(simd: S, own: &Rows, [nw, ne, w, e, sw, se]: [&Rows; 6]) -> Window {
+    const SHIFT: u32 = WIDTH as u32;
+    let all = |rows: &Rows| u32x16::from_slice(simd, rows);
+    let four = |rows: &Rows, first: usize| u32x4::from_slice(simd, &rows[first..][..MARGIN]);
+    let top = four(nw, HEIGHT - MARGIN) >> (SHIFT / 2) | four(ne, HEIGHT - MARGIN) << (SHIFT / 2);
+    let bottom = four(sw, 0) >> (SHIFT / 2) | four(se, 0) << (SHIFT / 2);
     let mut window = [0; WINDOW_HEIGHT];
-    for y in 0..MARGIN {
-        let last = HEIGHT - MARGIN + y;
-        window[y] = nw[last] >> (WIDTH / 2) | ne[last] << (WIDTH / 2);
-        window[MARGIN + HEIGHT + y] = sw[y] >> (WIDTH / 2) | se[y] << (WIDTH / 2);
-    }
-    for y in 0..HEIGHT {
-        window[MARGIN + y] = w[y] >> WIDTH | own[y] | e[y] << WIDTH;
-    }
+    top.store_slice(&mut window[..MARGIN]);
+    (all(w) >> SHIFT | all(own) | all(e) << SHIFT).store_slice(&mut window[MARGIN..][..HEIGHT]);
+    bottom.store_slice(&mut window[MARGIN + HEIGHT..]);
     window
 }
 

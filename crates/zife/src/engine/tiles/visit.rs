@@ -1,6 +1,6 @@
 //! Advances some awake tiles one step, and wakes those that see a change.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch};
 
 use super::batch::{self, Batch, Kernel, SLOTS};
 use super::edge::Region;
@@ -48,79 +48,98 @@ impl Visitor {
 
     fn visit_inner(&mut self, tiles: &[Id], map: &Map, kernel: &Kernel, next: &mut Next) {
         // A known number of planes spares the loops and products.
-        dispatch!(self.level, _ => match map.planes {
-            1 => self.visit_batches(tiles, map, kernel, next, 1),
-            2 => self.visit_batches(tiles, map, kernel, next, 2),
-            planes => self.visit_batches(tiles, map, kernel, next, planes),
+        dispatch!(self.level, simd => match map.planes {
+            1 => self.visit_batches(simd, tiles, map, kernel, next, 1),
+            2 => self.visit_batches(simd, tiles, map, kernel, next, 2),
+            planes => self.visit_batches(simd, tiles, map, kernel, next, planes),
         })
     }
 
     #[inline(always)]
-    fn visit_batches(
+    fn visit_batches<S: Simd>(
         &mut self,
-        tiles: &[Id],
+        simd: S,
+        mut rest: &[Id],
         map: &Map,
         kernel: &Kernel,
         next: &mut Next,
         planes: usize,
     ) {
-        let (waker, first, next) = (map.waker(), next.first, &mut *next.cells);
         let is_large = map.len() * planes > CACHED;
-        for (batch, upcoming) in (0..tiles.len()).step_by(SLOTS).zip((SLOTS..).step_by(SLOTS)) {
-            let from = |start: usize, count| {
-                let rest = tiles.get(start..).unwrap_or_default();
-                &rest[..rest.len().min(count)]
-            };
-            let tiles = from(batch, SLOTS);
-            gather(tiles, map, &mut self.batch, planes);
-            for slot in (0..tiles.len()).step_by(kernel.width()) {
+        while !rest.is_empty() {
+            let tiles;
+            (tiles, rest) = rest.split_at(rest.len().min(SLOTS));
+            gather(simd, tiles, map, &mut self.batch, planes);
+            let mut slot = 0;
+            while slot < tiles.len() {
                 if is_large {
-                    let (cells, links) = (map.cells.all().as_flattened(), map.links.as_flattened());
-                    for &id in from(upcoming + SLOTS + slot, kernel.width()) {
-                        prefetch(links, 6 * id as usize);
-                    }
-                    for &id in from(upcoming + slot, kernel.width()) {
-                        let [_, ne, _, e, sw, se] = map.links[id as usize];
-                        for plane in 0..planes {
-                            let at = |id: Id| (id as usize * planes + plane) * HEIGHT;
-                            for id in [ne, e, sw, se] {
-                                prefetch(cells, at(id));
-                            }
-                            prefetch(next.as_flattened(), at(id - first));
-                        }
-                    }
+                    fetch_ahead(
+                        rest.get(slot..).unwrap_or_default(),
+                        kernel.width(),
+                        map,
+                        next,
+                        planes,
+                    );
                 }
                 kernel.run(&mut self.batch, slot);
+                slot += kernel.width();
             }
-            let windows = &self.batch.windows()[..planes];
-            let mut changed = 0u64;
-            for (slot, &id) in tiles.iter().enumerate() {
-                let tile = &mut next[(id - first) as usize * planes..][..planes];
-                for (rows, windows) in tile.iter_mut().zip(windows) {
-                    batch::take_tile(windows, slot, rows);
-                }
-                changed |= u64::from(batch::changes(&windows[0], slot).anywhere != 0) << slot;
+            self.scatter(tiles, map, next, planes);
+        }
+    }
+
+    /// Stores the tiles of a batch that has run, and wakes around those that changed.
+    #[inline(always)]
+    fn scatter(&mut self, tiles: &[Id], map: &Map, next: &mut Next, planes: usize) {
+        let (waker, first, next) = (map.waker(), next.first, &mut *next.cells);
+        let windows = &self.batch.windows()[..planes];
+        // Noting the changed ones as bits spares an unpredictable branch for each tile.
+        let mut changed = 0u64;
+        for slot in (0..tiles.len().min(SLOTS)).rev() {
+            for (plane, windows) in windows.iter().enumerate() {
+                let rows = &mut next[(tiles[slot] - first) as usize * planes + plane];
+                batch::take_tile(windows, slot, rows);
             }
-            while changed != 0 {
-                let slot = changed.trailing_zeros() as usize;
-                waker.wake_around(tiles[slot], batch::changes(&windows[0], slot), &mut self.wanted);
-                changed &= changed - 1;
-            }
+            changed = 2 * changed + u64::from(batch::changes(&windows[0], slot).anywhere != 0);
+        }
+        while changed != 0 {
+            let slot = changed.trailing_zeros() as usize;
+            waker.wake_around(tiles[slot], batch::changes(&windows[0], slot), &mut self.wanted);
+            changed &= changed - 1;
         }
     }
 }
 
 /// Fills a batch with the windows of some tiles.
 #[inline(always)]
-pub(super) fn gather(tiles: &[Id], map: &Map, batch: &mut Batch, planes: usize) {
-    let (cells, links, windows) = (map.cells.all(), &map.links[..], &mut batch.windows()[..planes]);
-    for (slot, &id) in tiles.iter().enumerate() {
+pub(super) fn gather<S: Simd>(simd: S, tiles: &[Id], map: &Map, batch: &mut Batch, planes: usize) {
+    let (cells, windows) =
+        (&map.cells.all()[..map.links.len() * planes], &mut batch.windows()[..planes]);
+    let links = &map.links[..];
+    for (slot, &id) in (0..SLOTS).zip(tiles) {
         for (plane, windows) in windows.iter_mut().enumerate() {
-            batch::put_window(
-                windows,
-                slot,
-                &map::window(cells, planes, plane, id, &links[id as usize]),
-            );
+            let window = map::window_with(simd, cells, planes, plane, id, &links[id as usize]);
+            batch::put_window(windows, slot, &window);
+        }
+    }
+}
+
+/// Starts to fetch the cells for `count` upcoming visits, and the links for those a batch later.
+#[inline(always)]
+fn fetch_ahead(upcoming: &[Id], count: usize, map: &Map, next: &Next, planes: usize) {
+    let (cells, links) = (map.cells.all().as_flattened(), map.links.as_flattened());
+    for &id in upcoming.iter().skip(SLOTS).take(count) {
+        prefetch(links, 6 * id as usize);
+    }
+    for &id in upcoming.iter().take(count) {
+        // An earlier visit has most likely fetched the others.
+        let [_, ne, _, e, sw, se] = map.links[id as usize];
+        for plane in 0..planes {
+            let at = |id: Id| (id as usize * planes + plane) * HEIGHT;
+            for id in [ne, e, sw, se] {
+                prefetch(cells, at(id));
+            }
+            prefetch(next.cells.as_flattened(), at(id - next.first));
         }
     }
 }
