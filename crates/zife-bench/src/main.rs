@@ -16,6 +16,7 @@ mod ranged;
 mod shuffles;
 mod table;
 mod timing;
+mod viewing;
 
 use anyhow::{Result, bail};
 use table::Table;
@@ -36,6 +37,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("ranged", ranged::ranged),
     ("in-place", in_place::in_place),
     ("python", python::python),
+    ("viewing", viewing::viewing),
 ];
 
 fn main() -> Result<()> {

@@ -4,13 +4,17 @@ mod convert;
 mod identify;
 mod judge;
 mod patterns;
+mod play;
+mod render;
 mod run;
+mod view;
 
 mod input;
 mod interrupt;
 mod number;
 mod options;
 mod output;
+mod player;
 mod progress;
 
 use std::io;
@@ -26,6 +30,9 @@ enum Command {
     Judge(judge::Judge),
     Convert(convert::Convert),
     Identify(identify::Identify),
+    Render(render::Render),
+    Play(play::Play),
+    View(view::View),
     Patterns(patterns::Patterns),
 }
 
@@ -40,6 +47,9 @@ fn main() -> ExitCode {
         Command::Judge(command) => command.execute(),
         Command::Convert(command) => command.execute(),
         Command::Identify(command) => command.execute(),
+        Command::Render(command) => command.execute(),
+        Command::Play(command) => command.execute(),
+        Command::View(command) => command.execute(),
         Command::Patterns(command) => command.execute(),
     };
     match result {

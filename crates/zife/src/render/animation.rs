@@ -92,7 +92,10 @@ impl Animation {
             Ok(Picture::draw(&universe, &self.view_of(frame), self.style))
         });
         match format {
-            AnimationFormat::Gif => encode::gif(pictures, self.delay, output),
+            AnimationFormat::Gif => {
+                let is_still = self.travel.1 == [BigInt::ZERO; 2];
+                encode::gif(pictures, self.delay, is_still && self.view.zoom().pixels() > 2, output)
+            }
             AnimationFormat::Apng => encode::apng(pictures, self.frames, self.delay, output),
         }
     }

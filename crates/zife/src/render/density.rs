@@ -3,6 +3,7 @@
 //! A tree is walked only down to nodes of a pixel's size, so its cost follows the pixels.
 //! Its nodes need not line up with the pixels, and each goes whole to the nearest one.
 
+use std::array::from_fn;
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
@@ -22,27 +23,64 @@ const HIGHEST_COUNTED: u32 = 64;
 /// The pixels of a view whose level is above 0.
 pub(super) fn shades(universe: &Universe, view: &View) -> Vec<u8> {
     let (width, height) = (view.size().0 as usize, view.size().1 as usize);
-    let level = view.zoom().level();
-    let mut tally = Tally { width, height, level, sums: vec![0.0; width * height] };
-    let (left, top) = view.cell_at(0, 0);
+    let ((left, top), level) = (view.cell_at(0, 0), view.zoom().level());
+    let mut pixels = vec![DEAD; width * height];
     if level < LEAF_LEVEL {
-        tally.add_bitmap(universe.window(left, top, width << level, height << level), 0, 0);
-    } else {
-        tally.add_pattern(&universe.pattern().translated(-left, -top));
+        let window = universe.window(left, top, width << level, height << level);
+        match level {
+            1 => shade_window::<4>(&window, &mut pixels),
+            _ => shade_window::<2>(&window, &mut pixels),
+        }
+        return pixels;
     }
+    let mut tally = Tally { width, height, level, sums: vec![0.0; width * height] };
+    tally.add_pattern(&universe.pattern().translated(-left, -top));
+    let shade = shading(level);
+    for (pixels, sums) in pixels.chunks_mut(64).zip(tally.sums.chunks(64)) {
+        if sums.iter().fold(0, |bits, sum| bits | sum.to_bits()) != 0 {
+            pixels.iter_mut().zip(sums).for_each(|(pixel, &sum)| *pixel = shade(sum));
+        }
+    }
+    pixels
+}
+
+/// The pixel for each density, at a level.
+fn shading(level: u32) -> impl Fn(f32) -> u8 {
     // Patterns thin out as they grow, so the density that gets the middle shade falls too.
     let middle = 0.5f32.powf(1.0 + level.min(10) as f32 / 2.0);
     let steps = f32::from(SHADES - 1) * (1.0 + middle);
-    let mut pixels = vec![DEAD; width * height];
-    dispatch!(Level::new(), _ => for (pixels, sums) in pixels.chunks_mut(64).zip(tally.sums.chunks(64)) {
-        if sums.iter().fold(0, |bits, sum| bits | sum.to_bits()) != 0 {
-            for (pixel, &sum) in pixels.iter_mut().zip(sums) {
-                let shade = (steps * sum / (sum + middle) + 0.5).min(f32::from(SHADES - 1));
-                *pixel = if sum > 0.0 { LIVE + shade as u8 } else { DEAD };
+    move |density| {
+        let shade = (steps * density / (density + middle) + 0.5) as u8;
+        if density > 0.0 { LIVE + shade.min(SHADES - 1) } else { DEAD }
+    }
+}
+
+/// Shades pixels so small that a byte of cells spans `PIXELS` of them.
+fn shade_window<const PIXELS: usize>(window: &Bitmap, pixels: &mut [u8]) {
+    let side = 8 / PIXELS;
+    let count =
+        |byte: usize, pixel| ((byte >> (side * pixel)) as u64 & low_bits(side)).count_ones();
+    let counts_of: [[u8; PIXELS]; 256] = from_fn(|byte| from_fn(|pixel| count(byte, pixel) as u8));
+    let shade = shading(side.ilog2());
+    let shades: [u8; 256] = from_fn(|count| shade(count as f32 / (side * side) as f32));
+    for (y, row) in pixels.chunks_exact_mut(window.width() / side).enumerate() {
+        for (column, pixels) in row.chunks_mut(8 * PIXELS).enumerate() {
+            let mut counts = [[0; PIXELS]; 8];
+            for y in side * y..side * (y + 1) {
+                let planes = (0..window.planes()).map(|plane| window.row(plane, y)[column]);
+                let cells = planes.fold(0, |cells, word| cells | word);
+                if cells != 0 {
+                    let more = cells.to_le_bytes().map(|byte| counts_of[usize::from(byte)]);
+                    let pairs = counts.as_flattened_mut().iter_mut().zip(more.as_flattened());
+                    pairs.for_each(|(count, more)| *count += more);
+                }
+            }
+            if counts != [[0; PIXELS]; 8] {
+                let pairs = pixels.iter_mut().zip(counts.as_flattened());
+                pairs.for_each(|(pixel, &count)| *pixel = shades[usize::from(count)]);
             }
         }
-    });
-    pixels
+    }
 }
 
 /// The density of each pixel so far. Cells are counted from the view's top left one.
@@ -132,7 +170,7 @@ impl Tally {
         let (cells, level) = (occupied(words), self.level.min(HIGHEST_COUNTED));
         let share = 0.25f32.powi(level.min(32) as i32);
         // The cells of the block that go to each column of pixels.
-        let (mut masks, mut count) = ([0; 64], 0);
+        let (mut masks, mut count) = ([0; 9], 0);
         for run in runs(x, columns.clone(), level) {
             masks[count] = low_bits(run.end) & !low_bits(run.start);
             count += 1;

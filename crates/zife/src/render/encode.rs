@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use super::{Picture, RenderError};
+use super::{Picture, RenderError, lzw};
 use crate::UniverseError;
 
 /// One picture or more, all of one size and palette.
@@ -74,21 +74,39 @@ fn png_error(error: png::EncodingError) -> io::Error {
     }
 }
 
+/// With `only_changes`, a pixel that stays is left transparent. That pays where cells are large.
 pub(super) fn gif(
     mut pictures: impl Pictures,
     delay: Duration,
+    only_changes: bool,
     output: &mut dyn Write,
 ) -> Result<(), RenderError> {
     let first = pictures.next().expect("there is a frame")?;
-    let (width, height) = (first.width as u16, first.height as u16);
+    let (width, height, mut palette) =
+        (first.width as u16, first.height as u16, first.palette.clone());
+    let transparent = u8::try_from(palette.len()).ok().filter(|_| only_changes);
+    palette.extend(transparent.map(|_| first.palette[0]));
     let mut encoder =
-        gif::Encoder::new(output, width, height, &first.palette.concat()).map_err(gif_error)?;
+        gif::Encoder::new(output, width, height, &palette.concat()).map_err(gif_error)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(gif_error)?;
     let delay = ((delay.as_millis() + 5) / 10) as u16;
+    let mut shown: Option<Vec<u8>> = None;
     for picture in [Ok(first)].into_iter().chain(pictures) {
-        let buffer = picture?.pixels.into();
-        let frame = gif::Frame { width, height, delay, buffer, ..Default::default() };
-        encoder.write_frame(&frame).map_err(gif_error)?;
+        let pixels = picture?.pixels;
+        let transparent = transparent.filter(|_| shown.is_some());
+        let codes = match (&mut shown, transparent) {
+            (Some(shown), Some(same)) => {
+                let changes = shown.iter_mut().zip(&pixels);
+                changes.for_each(|(old, &new)| *old = if *old == new { same } else { new });
+                lzw::compress(shown, palette.len())
+            }
+            _ => lzw::compress(&pixels, palette.len()),
+        };
+        shown = Some(pixels);
+        let (buffer, dispose) = (codes.into(), gif::DisposalMethod::Keep);
+        let frame =
+            gif::Frame { width, height, delay, transparent, dispose, buffer, ..Default::default() };
+        encoder.write_lzw_pre_encoded_frame(&frame).map_err(gif_error)?;
     }
     encoder.into_inner().map_err(gif_error)?;
     Ok(())

@@ -21,6 +21,7 @@
 mod animation;
 mod density;
 mod encode;
+mod lzw;
 mod options;
 mod palette;
 mod picture;

@@ -38,7 +38,7 @@ pub struct Options {
 impl Options {
     /// The view of a grid whose live cells lie within `cells`.
     pub fn view(&self, grid: &Grid, cells: Option<Bounds>) -> Result<View, RenderError> {
-        let window = self.window.clone().unwrap_or_else(|| window_around(grid, cells));
+        let window = self.window.clone().unwrap_or_else(|| Self::window_around(grid, cells));
         if window.width == BigUint::ZERO || window.height == BigUint::ZERO {
             return Err(RenderError::Option("the window needs a width and height of 1 or more"));
         }
@@ -55,18 +55,19 @@ impl Options {
             None => View::holding(&window, zoom),
         }
     }
-}
 
-/// The grid along an axis where it is bounded, and along another the cells and a margin.
-fn window_around(grid: &Grid, cells: Option<Bounds>) -> Bounds {
-    let cells = cells.unwrap_or_else(|| Rect { x: 0, y: 0, width: 1, height: 1 }.into());
-    let margin = ((&cells.width).max(&cells.height) / 32u8).max(MARGIN.into());
-    let along = |grid_first: i64, side: Option<usize>, first: BigInt, length: BigUint| match side {
-        Some(side) => (grid_first.into(), side.into()),
-        None => (first - BigInt::from(margin.clone()), length + &margin * 2u8),
-    };
-    let (left, top) = grid.top_left();
-    let (x, width) = along(left, grid.width(), cells.x, cells.width);
-    let (y, height) = along(top, grid.height(), cells.y, cells.height);
-    Bounds { x, y, width, height }
+    /// The default window: the grid where it is bounded, and elsewhere the cells and a margin.
+    pub fn window_around(grid: &Grid, cells: Option<Bounds>) -> Bounds {
+        let cells = cells.unwrap_or_else(|| Rect { x: 0, y: 0, width: 1, height: 1 }.into());
+        let margin = ((&cells.width).max(&cells.height) / 32u8).max(MARGIN.into());
+        let along =
+            |grid_first: i64, side: Option<usize>, first: BigInt, length: BigUint| match side {
+                Some(side) => (grid_first.into(), side.into()),
+                None => (first - BigInt::from(margin.clone()), length + &margin * 2u8),
+            };
+        let (left, top) = grid.top_left();
+        let (x, width) = along(left, grid.width(), cells.x, cells.width);
+        let (y, height) = along(top, grid.height(), cells.y, cells.height);
+        Bounds { x, y, width, height }
+    }
 }
