@@ -1,23 +1,18 @@
 // A running `zife view` with its page open in Chromium, and the things that a user does to it.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
-import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 /** @import {Browser, BrowserContextOptions, Page} from "playwright-core" */
 
-const ZIFE =
-  process.env.ZIFE ?? fileURLToPath(new URL("../../../../target/debug/zife", import.meta.url));
+/** The two programs, which `./test` finds. */
+const { ZIFE = "zife", CHROMIUM } = process.env;
 
-/** Starts the browser that CHROMIUM names, or else one from the PATH. */
 export function launch() {
-  const search = "command -v chromium || command -v chromium-browser || command -v google-chrome";
-  const executablePath =
-    process.env.CHROMIUM ?? execFileSync("sh", ["-c", search]).toString().trim();
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({ executablePath: CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
 }
 
 export class Viewer {
