@@ -21,7 +21,8 @@ pub fn read_and_write(heading: &[u8], bytes: &[u8]) {
     let is_small = area <= 10_000u32.into() && grid_is_small;
     // The input picks a third format, which keeps each attempt quick.
     let other = Format::ALL[bytes.len() % Format::ALL.len()];
-    for format in [Format::Rle, Format::Macrocell].into_iter().chain(is_small.then_some(other)) {
+    let other = (is_small && other != Format::Apgcode).then_some(other);
+    for format in [Format::Rle, Format::Macrocell].into_iter().chain(other) {
         let Ok(text) = document.to_text(format) else { continue };
         if format.holds_settings() {
             let copy = Document::parse(&text, &overrides()).expect("our own text reads");

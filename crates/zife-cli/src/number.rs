@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 use zife::BigUint;
 
 /// A count has at most this many bits, which macrocell can still save.
-const MAX_BITS: u64 = 65_000;
+const MAX_BITS: u64 = 16_000;
 
 /// Reads `1000`, `1,000`, `1_000`, `1e3`, `2.5e6` or `2^40`.
 pub fn count(text: &str) -> Result<BigUint, String> {

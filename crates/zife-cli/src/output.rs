@@ -10,8 +10,8 @@ use zife::{Document, Format};
 
 use crate::{Usage, interrupt};
 
-pub const FORMAT_HELP: &str = "rle, mc, cells, life105, life106, matrix, csv, json, board, tsv, \
-                               semicolons, digits, numpy or sized-board \
+pub const FORMAT_HELP: &str = "rle, mc, cells, life105, life106, apgcode, matrix, csv, json, board, \
+                               tsv, semicolons, digits, numpy or sized-board \
                                [default: by the output's extension, else as the input came]";
 
 /// Says something on standard error, if anyone is there to read it.

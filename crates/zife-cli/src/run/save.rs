@@ -124,10 +124,11 @@ fn unused_name(name: &Path, mark: &str, extension: &str) -> PathBuf {
 fn command_to_go_on(run: &Run, kept: &Path, format: Option<Format>, end: &BigUint) -> String {
     let text = |path: &Path| path.to_string_lossy().into_owned();
     let by_extension = run.output.as_deref().and_then(|path| Format::of_path(path).ok()?);
+    let implied = by_extension.or(Format::of_path(kept).ok().flatten());
     let options = [
         ("--until", Some(end.to_string())),
         ("-o", run.output.as_deref().map(text)),
-        ("--to", format.filter(|&format| Some(format) != by_extension).map(|to| to.to_string())),
+        ("--to", format.filter(|&format| Some(format) != implied).map(|to| to.to_string())),
         ("--every", run.every.as_ref().map(BigUint::to_string)),
         ("--checkpoint", run.checkpoint.as_deref().map(text)),
     ];

@@ -1,10 +1,14 @@
 //! apgcodes: names such as `xq4_153` that spell out an object, in strips five rows high.
 
-use super::Format;
+use std::io::Write;
+
 use super::canvas::Canvas;
 use super::draft::{Draft, Placement};
 use super::text::Fault;
+use super::{Document, Format, WriteError};
+use crate::analysis::{Budget, identify};
 use crate::pattern::Bitmap;
+use crate::{Grid, Order, Settings, Universe};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
@@ -53,6 +57,18 @@ pub(super) fn read(text: &str, mut canvas: Canvas) -> Result<Draft<'_>, Fault<'_
     draft.set_name(code);
     let placement = Placement::Centred(size.0, size.1);
     Ok(Draft { pattern: canvas.into_pattern(), placement, ..draft })
+}
+
+pub(super) fn write(document: &Document, output: &mut dyn Write) -> Result<(), WriteError> {
+    if document.pattern.bounds().is_none() {
+        return Ok(writeln!(output, "xs0_0")?);
+    }
+    // A code names an object on the plane, wherever it was found.
+    let settings = Settings { grid: Grid::PLANE, order: Order::Sync, ..document.settings.clone() };
+    let universe = Universe::new(document.pattern.clone(), settings).ok();
+    let identity = universe.and_then(|universe| identify(&universe, Budget::default()).ok());
+    let code = identity.and_then(|identity| identity.apgcode).ok_or(WriteError::NoApgcode)?;
+    Ok(writeln!(output, "{code}")?)
 }
 
 /// What follows the `_` in the apgcode of one phase in one orientation.

@@ -4,7 +4,9 @@ use std::io::Write;
 
 use num_traits::Zero;
 
-use super::{Format, WriteError, background, life105, life106, macrocell, matrix, plaintext, rle};
+use super::{
+    Format, WriteError, apgcode, background, life105, life106, macrocell, matrix, plaintext, rle,
+};
 use crate::pattern::{Bounds, Rect};
 use crate::{Grid, Order, Pattern, Rule, Settings, Universe, UniverseError};
 
@@ -17,7 +19,7 @@ pub struct Document {
     pub settings: Settings,
     /// What is written there for people.
     pub notes: Notes,
-    /// The format that it came in, or RLE where that one cannot be written.
+    /// The format that it came in, or RLE where that one could not hold a result.
     pub format: Format,
 }
 
@@ -54,6 +56,7 @@ impl Document {
         match format {
             Format::Rle => rle::write(&*background::as_golly_keeps(self)?, output),
             Format::Macrocell => macrocell::write(&*background::as_golly_keeps(self)?, output),
+            Format::Apgcode => apgcode::write(self, output),
             Format::Cells => plaintext::write(self, output),
             Format::Life105 => life105::write(self, output),
             Format::Life106 => life106::write(self, output),

@@ -67,6 +67,9 @@ pub enum WriteError {
         /// The highest state of the pattern.
         state: u8,
     },
+    /// The pattern was not found to repeat.
+    #[error("only a still life, oscillator or spaceship has an apgcode; write rle")]
+    NoApgcode,
     /// The text would be past a limit.
     #[error("the pattern is too large for this format: {0}; write macrocell (--to mc)")]
     TooLarge(&'static str),

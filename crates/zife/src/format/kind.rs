@@ -20,6 +20,8 @@ pub enum Format {
     Life106,
     /// Golly's tree. It holds everything about a run, at any size.
     Macrocell,
+    /// The canonical code of a still life, oscillator or spaceship, found by running it.
+    Apgcode,
     /// Numbers with spaces between.
     Matrix,
     /// Numbers with commas between.
@@ -42,12 +44,13 @@ pub enum Format {
 
 impl Format {
     /// Every format.
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 15] = [
         Self::Rle,
         Self::Cells,
         Self::Life105,
         Self::Life106,
         Self::Macrocell,
+        Self::Apgcode,
         Self::Matrix,
         Self::Csv,
         Self::Json,
@@ -67,6 +70,7 @@ impl Format {
             Self::Life105 => "life105",
             Self::Life106 => "life106",
             Self::Macrocell => "mc",
+            Self::Apgcode => "apgcode",
             Self::Matrix => "matrix",
             Self::Csv => "csv",
             Self::Json => "json",
@@ -95,7 +99,8 @@ impl Format {
 
     /// Whether it shows every cell of a bounded grid, and so reads back as a box.
     pub fn is_matrix(self) -> bool {
-        !matches!(self, Self::Rle | Self::Cells | Self::Life105 | Self::Life106 | Self::Macrocell)
+        !self.holds_settings()
+            && !matches!(self, Self::Cells | Self::Life105 | Self::Life106 | Self::Apgcode)
     }
 
     /// Whether it holds the rule, grid, order, seed, generation and position.
@@ -106,7 +111,8 @@ impl Format {
     /// The highest state that it can spell.
     pub fn highest_state(self) -> u8 {
         match self {
-            Self::Cells | Self::Life105 | Self::Life106 | Self::Board | Self::SizedBoard => 1,
+            Self::Cells | Self::Life105 | Self::Life106 | Self::Apgcode => 1,
+            Self::Board | Self::SizedBoard => 1,
             Self::Digits => 9,
             _ => u8::MAX,
         }

@@ -6,6 +6,10 @@ mod round_trips;
 
 use zife::{Document, Format, Overrides};
 
+fn formats_of_any_pattern() -> impl Iterator<Item = Format> {
+    Format::ALL.into_iter().filter(|&format| format != Format::Apgcode)
+}
+
 fn parse(text: &str) -> Document {
     Document::parse(text, &Overrides::default()).unwrap_or_else(|error| panic!("{error}\n{text}"))
 }

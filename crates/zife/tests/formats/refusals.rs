@@ -6,7 +6,7 @@ use flate2::{Compression, write::GzEncoder};
 use zife::format::WriteError;
 use zife::{BigInt, Document, Format, Overrides, Pattern};
 
-use crate::parse;
+use crate::{formats_of_any_pattern, parse};
 
 #[test]
 fn a_refusal_gives_the_line_the_column_and_the_cause() {
@@ -94,7 +94,7 @@ fn what_a_format_cannot_hold_is_refused_before_anything_is_written() {
     for document in
         [Document { pattern, ..Document::default() }, parse(&format!("[M2]\n*$\n{full}"))]
     {
-        for format in Format::ALL.into_iter().filter(|&format| format != Format::Macrocell) {
+        for format in formats_of_any_pattern().filter(|&format| format != Format::Macrocell) {
             assert!(refusal(&document, format).to_string().contains("macrocell"));
         }
     }

@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 use zife::format::Notes;
 use zife::{BigInt, Document, Format, Overrides, Pattern, Settings};
 
-use crate::{corner, overrides, parse, picture};
+use crate::{corner, formats_of_any_pattern, overrides, parse, picture};
 
 /// Rows of runs, short and long, with states below `states`, somewhere near the origin.
 fn patterns(states: u8) -> impl Strategy<Value = Pattern> {
@@ -39,7 +39,7 @@ proptest! {
     #[test]
     fn two_states_in_every_format(pattern in patterns(2)) {
         let original = document(pattern, 2);
-        for format in Format::ALL {
+        for format in formats_of_any_pattern() {
             let copy = parse(&original.to_text(format).unwrap());
             prop_assert_eq!(picture(&copy), picture(&original), "{}", format);
             if !format.is_matrix() && format != Format::Cells {
@@ -75,7 +75,7 @@ proptest! {
     fn notes_cannot_leave_their_lines(text in "(XRLE Pos=9,9|ZIFE Seed=5|#R B2/S|3o!|OO|@!|[\r\n\x1b\u{85}\u{2028} ])*") {
         let notes = Notes { name: Some(text.clone()), author: Some(text.clone()), comments: vec![text] };
         let original = Document { notes, ..parse("bo$2bo$3o!") };
-        for format in Format::ALL.into_iter().filter(|format| !format.is_matrix()) {
+        for format in formats_of_any_pattern().filter(|format| !format.is_matrix()) {
             let written = original.to_text(format).unwrap();
             let copy = parse(&written);
             prop_assert_eq!(copy.pattern.bounds(), original.pattern.bounds());
@@ -94,6 +94,12 @@ proptest! {
             prop_assert!(Document::parse(&text[..kept], &Overrides::default()).is_err());
         }
     }
+}
+
+#[test]
+fn only_what_repeats_has_an_apgcode() {
+    assert_eq!(parse("bo$2bo$3o!").to_text(Format::Apgcode).unwrap(), "xq4_153\n");
+    assert!(parse("2o!").to_text(Format::Apgcode).is_err());
 }
 
 #[test]

@@ -8,5 +8,5 @@ mod write;
 pub(super) use read::read;
 pub(super) use write::write;
 
-/// The level of the largest root: 2^this cells across, which a glider crosses in 10^19,000 steps.
-const MAX_LEVEL: u32 = 1 << 16;
+/// The level of the largest root. Exact counts take memory in proportion to its square.
+const MAX_LEVEL: u32 = 1 << 14;

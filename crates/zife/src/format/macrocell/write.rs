@@ -17,7 +17,7 @@ pub(in crate::format) fn write(
 ) -> Result<(), WriteError> {
     let (settings, tree) = (&document.settings, document.pattern.to_tree_around(0, 1));
     if tree.level(tree.root()) > MAX_LEVEL {
-        return Err(WriteError::Unwritable("it lies more than 2^65535 cells from (0, 0)"));
+        return Err(WriteError::Unwritable("it lies more than 2^16383 cells from (0, 0)"));
     }
     writeln!(output, "[M2] (zife)\n#R {}", header::rule_and_grid(settings))?;
     if !settings.generation.is_zero() {
