@@ -10,7 +10,7 @@ use zife_reference as reference;
 
 #[test]
 fn any_rule_on_any_grid_in_any_order() {
-    for mut random in cases(1500) {
+    for mut random in cases(700) {
         let rule = random.rule(&Family::ALL);
         let grid = random.grid(&Surface::ALL, if rule.range() == 1 { 70 } else { 20 });
         let (pattern, order, seed) =

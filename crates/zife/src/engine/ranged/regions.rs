@@ -37,6 +37,7 @@ struct Regions {
     counter: Counter,
     /// For even and odd generations.
     outcomes: [Outcome; 2],
+    states: States,
     has_sixes: bool,
     range: i64,
     /// One for each thread.
@@ -91,6 +92,7 @@ pub(crate) fn start(
     });
     let mut regions = Regions {
         has_sixes: settings.rule.states == States::History && pattern.highest_state() == 6,
+        states: settings.rule.states,
         range: rule.range as i64,
         awake: Vec::new(),
         scratches: (0..settings.thread_limit()).map(|_| Scratch::default()).collect(),
@@ -145,7 +147,11 @@ impl Engine for Regions {
                 beside_six.resize(lives.len(), 0);
                 self.count(true, &mut beside_six, progress)?;
             }
-            dispatch!(self.level, simd => self.update(simd, &mut lives, &beside_six));
+            // The common case gets code of its own, without the loops over planes.
+            dispatch!(self.level, simd => match self.states {
+                States::Two => self.update(simd, States::Two, &mut lives, &[]),
+                states => self.update(simd, states, &mut lives, &beside_six),
+            });
             progress.advanced(1u8)?;
         }
         Ok(())
@@ -159,7 +165,7 @@ impl Engine for Regions {
     fn set_cell(&mut self, x: &BigInt, y: &BigInt, state: u8) -> Result<(), UniverseError> {
         let (x, y) = (near(x - &self.origin.0)?, near(y - &self.origin.1)?);
         self.tiles.set(x, y, state);
-        self.has_sixes |= self.tiles.states == States::History && state == 6;
+        self.has_sixes |= self.states == States::History && state == 6;
         self.wake_near(x..x + 1, y..y + 1);
         Ok(())
     }
@@ -215,7 +221,7 @@ impl Regions {
         let odd = usize::from(progress.generation().bit(0));
         let (counted, outcome) = match sixes {
             true => (Counted::SIXES, &any_neighbour),
-            false => (Counted::alive(self.tiles.states, self.tiles.planes), &self.outcomes[odd]),
+            false => (Counted::alive(self.states, self.tiles.planes), &self.outcomes[odd]),
         };
         let sheets = Sheets {
             tiles: &self.tiles,
@@ -261,13 +267,14 @@ impl Regions {
 
     /// Advances the tiles that are awake, and wakes those that their changes reach.
     #[inline(always)]
-    fn update<S: Simd>(&mut self, simd: S, lives: &mut [u32], beside_six: &[u32]) {
+    fn update<S: Simd>(&mut self, simd: S, states: States, lives: &mut [u32], beside_six: &[u32]) {
         let (height, mut first) = (self.tiles.height(), 0);
         for Run { y, xs } in std::mem::take(&mut self.awake) {
             for x in xs {
                 let (lives, beside_six) =
                     (&mut lives[first..first + height], beside_six.get(first..first + height));
-                if let Some((xs, ys)) = self.tiles.advance(simd, (x, y), lives, beside_six) {
+                if let Some((xs, ys)) = self.tiles.advance(simd, states, (x, y), lives, beside_six)
+                {
                     self.wake_near(xs, ys);
                 }
                 first += height;

@@ -68,7 +68,6 @@ pub(super) struct Tiles {
     pub(super) across: Axis,
     pub(super) down: Axis,
     pub(super) planes: usize,
-    pub(super) states: States,
     /// Whether the background blinks, so that a cell that did not change still may.
     blinks: bool,
     pub(super) stored: HashMap<(i64, i64), Box<[u32]>>,
@@ -85,14 +84,7 @@ impl Tiles {
         // Taller tiles spend less on the rows around them, and lower ones less on empty rows.
         let height = (2 * rule.range()).min(grid.height.unwrap_or(usize::MAX)).max(32);
         let (across, down) = (axis(grid.width, WIDTH as usize), axis(grid.height, height));
-        Self {
-            across,
-            down,
-            planes: rule.planes(),
-            states: rule.states,
-            blinks,
-            stored: HashMap::new(),
-        }
+        Self { across, down, planes: rule.planes(), blinks, stored: HashMap::new() }
     }
 
     /// The rows of a tile.
@@ -180,6 +172,7 @@ impl Tiles {
     pub(super) fn advance<S: Simd>(
         &mut self,
         simd: S,
+        states: States,
         (x, y): (i64, i64),
         lives: &mut [u32],
         beside_six: Option<&[u32]>,
@@ -199,7 +192,8 @@ impl Tiles {
         };
 
         let (mut occupied, mut columns, mut top, mut bottom) = (none, none, height, 0);
-        let (words, cells) = (tile.get_mut(), &mut [none; 8][..self.planes]);
+        let planes = if states == States::Two { 1 } else { self.planes };
+        let (words, cells) = (tile.get_mut(), &mut [none; 8][..planes]);
         for at in (0..height).step_by(16) {
             for (plane, cells) in cells.iter_mut().enumerate() {
                 *cells = u32x16::from_slice(simd, &words[plane * height + at..][..16]);
@@ -207,7 +201,7 @@ impl Tiles {
             let lives = u32x16::from_slice(simd, &lives[at..at + 16]) & on_grid;
             let beside_six =
                 beside_six.map_or(none, |rows| u32x16::from_slice(simd, &rows[at..at + 16]));
-            states::advance(self.states, cells, lives, beside_six);
+            states::advance(states, cells, lives, beside_six);
             let mut changed = none;
             for (plane, &new) in cells.iter().enumerate() {
                 let rows = &mut words[plane * height + at..][..16];

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::{Simd, prelude::*};
 
-use super::{GROUP, Look, REACH, Sums, taps};
+use super::{GROUP, Look, REACH, STRIP, Sums, taps};
 use crate::kernel::ranged::{Counter, Job, VECTOR};
 
 /// The processor's own vector of `u8`, `u16` or `u32`.
@@ -60,8 +60,8 @@ impl Sums {
     fn run_in<S: Simd, V: Lanes<S>>(&self, simd: S, job: Job, tables: &mut [u8]) {
         let Job { outcome, sheet, rows, lives } = job;
         let (width, margin) = (lives.len() / rows.len(), Counter::margin(self.range) / 8);
-        for left in (0..width).step_by(self.strip) {
-            let strip = self.strip.min(width - left);
+        for left in (0..width).step_by(STRIP) {
+            let strip = STRIP.min(width - left);
             let cells = |y| &bytemuck::cast_slice::<u64, u8>(sheet.row(0, y))[left..];
             let mut newest = 0;
             for y in rows.start..rows.end + 2 * self.range {

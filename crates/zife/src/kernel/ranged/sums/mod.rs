@@ -20,6 +20,9 @@ use taps::{ALONE, Direction};
 /// of phases, spares each load a check of its own.
 const REACH: usize = (1 << 16) + VECTOR;
 
+/// The bytes of a row of cells that one pass down the sheet covers.
+const STRIP: usize = 512;
+
 /// The phases that are worked on together, in registers.
 const GROUP: usize = 8;
 
@@ -28,8 +31,6 @@ pub(super) struct Sums {
     shape: Shape,
     /// The bits in a lane.
     phases: usize,
-    /// The bytes of a row of cells that one pass down the sheet covers.
-    strip: usize,
     /// The bytes of a row of a table, and of a whole table.
     row_bytes: usize,
     ring_bytes: usize,
@@ -51,9 +52,8 @@ impl Sums {
     pub(super) fn new(shape: Shape, range: usize, neighbours: u32) -> Self {
         // A lane holds the length of a run of all counts, with the cell itself.
         let phases = [8, 16].into_iter().find(|bits| neighbours + 2 < 1 << bits).unwrap_or(32);
-        let strip = range.next_multiple_of(256);
         // A phase has the margins, and room for a lane more on each side.
-        let phase_bytes = (strip + Counter::margin(range) / 4).next_multiple_of(VECTOR) + VECTOR;
+        let phase_bytes = (STRIP + Counter::margin(range) / 4).next_multiple_of(VECTOR) + VECTOR;
         let row_bytes = phases * phase_bytes;
         let ring_bytes = (2 * range + 3) * row_bytes;
         let look = |table: usize, x: i64, rows_back: i64| {
@@ -83,7 +83,7 @@ impl Sums {
             |(table, &(x, y))| (look(table, 0, 0), ((x, y) != ALONE).then(|| look(table, -x, y)));
         let tables = directions.iter().enumerate().map(terms).collect();
         let (added, subtracted) = (looks(true), looks(false));
-        Self { range, shape, phases, strip, row_bytes, ring_bytes, tables, added, subtracted }
+        Self { range, shape, phases, row_bytes, ring_bytes, tables, added, subtracted }
     }
 
     pub(super) fn cost(&self) -> usize {
