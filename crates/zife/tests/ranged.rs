@@ -149,12 +149,12 @@ fn regions_agree_with_the_whole_board() {
 }
 
 #[test]
-fn regions_refuse_a_twisted_grid() {
+fn a_twisted_grid_is_held_whole_however_sparse() {
     let (soup, settings) = bosco_soup(10);
-    let (grid, engine) = ("klein:90x90".parse().unwrap(), EngineChoice::Tiles);
-    let result = Universe::new(soup, Settings { grid, engine, ..settings })
-        .and_then(|mut universe| universe.advance(1u8));
-    assert!(result.unwrap_err().to_string().contains("--engine dense"));
+    let grid = "klein:30000x30000".parse().unwrap();
+    let new = |engine| Universe::new(soup.clone(), Settings { grid, engine, ..settings.clone() });
+    assert_eq!(new(EngineChoice::Auto).unwrap().engine(), EngineChoice::Dense);
+    assert!(new(EngineChoice::Tiles).unwrap_err().to_string().contains("--engine dense"));
 }
 
 #[test]

@@ -20,6 +20,9 @@ pub(crate) fn check(settings: &Settings) -> Result<(), UniverseError> {
         EngineChoice::Dense if settings.grid.size().is_none() => {
             "it needs a bounded grid, such as --grid torus"
         }
+        EngineChoice::Tiles if !ranged::regions::fits(settings) => {
+            "a range above 1 on a shifted or twisted grid is work for --engine dense"
+        }
         EngineChoice::Tiles if settings.order != Order::Sync => "it runs only the sync order",
         EngineChoice::Tiles if settings.rule.has_b0() && settings.grid.size().is_some() => {
             "a B0 rule fills a bounded grid, which is work for --engine dense"
@@ -54,7 +57,8 @@ pub(crate) fn first(pattern: &Pattern, settings: &Settings) -> EngineChoice {
     match (engine, grid.size()) {
         (EngineChoice::Auto, Some((width, height))) => {
             let sparse_blocks = (width * height / (SPARSE * 64 * 64)) as u64;
-            let tiles_can = *order == Order::Sync && !rule.has_b0();
+            let tiles_can =
+                *order == Order::Sync && !rule.has_b0() && ranged::regions::fits(settings);
             match tiles_can
                 && width * height >= SMALL_GRID
                 && pattern.block_count() <= sparse_blocks

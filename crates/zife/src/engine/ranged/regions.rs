@@ -46,6 +46,11 @@ struct Regions {
     memory_limit: u64,
 }
 
+/// False for a long range on a grid whose axes do not wrap one by one, which regions cannot run.
+pub(crate) fn fits(settings: &Settings) -> bool {
+    settings.rule.range() == 1 || matches!(settings.grid.surface, Surface::Box | Surface::Torus)
+}
+
 pub(crate) fn start(
     pattern: &Pattern,
     settings: &Settings,
@@ -53,11 +58,6 @@ pub(crate) fn start(
 ) -> Result<Box<dyn Engine>, UniverseError> {
     let (grid, level, limit) =
         (&settings.grid, settings.instructions.level(), settings.memory_limit());
-    if !matches!(grid.surface, Surface::Box | Surface::Torus) {
-        let reason = "beyond range 1 it needs a plane, box or unshifted torus; \
-            other grids must fit in memory, for --engine dense";
-        return Err(UniverseError::Engine { engine: EngineChoice::Tiles, reason: reason.into() });
-    }
     let counter = Counter::new(rule, level);
     let all = counter.neighbours();
     let (born, survives) = (rule.lives(false, 0), rule.lives(true, all));
