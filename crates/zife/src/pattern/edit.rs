@@ -39,7 +39,7 @@ impl Pattern {
 
 impl Tree {
     /// Doubles the root, and moves its `corner`, until it covers `cell`.
-    fn reach(&mut self, mut corner: [&mut BigInt; 2], cell: [&BigInt; 2]) {
+    fn reach(&mut self, corner: [&mut BigInt; 2], cell: [&BigInt; 2]) {
         if self.root() == EMPTY {
             return corner.into_iter().zip(cell).for_each(|(corner, cell)| corner.clone_from(cell));
         }
