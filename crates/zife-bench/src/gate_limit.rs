@@ -14,7 +14,7 @@ const TURNS: u64 = 200_000;
 const INSTRUCTIONS_PER_TURN: f64 = 48.0;
 
 /// Cell updates a second: logic instructions a second, times their width, over Life's gates.
-static LIMIT: LazyLock<f64> = LazyLock::new(|| {
+pub static LIMIT: LazyLock<f64> = LazyLock::new(|| {
     let instructions = Instructions::best();
     let (bits, gates) = match instructions {
         Instructions::Avx512 => (512.0, 8.0),

@@ -3,6 +3,7 @@
 //! `cargo run --release -p zife-bench -- [SECTION [TEXT]]` prints Markdown tables: every section,
 //! or one, or just its rows that contain some text.
 
+mod analysis;
 mod bounded;
 mod command;
 mod files;
@@ -36,6 +37,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("shuffles", shuffles::shuffles),
     ("ranged", ranged::ranged),
     ("in-place", in_place::in_place),
+    ("analysis", analysis::analysis),
     ("python", python::python),
     ("viewing", viewing::viewing),
 ];

@@ -11,7 +11,7 @@ use serde_json::json;
 use zife::analysis::{self, Budget, Identity, Kind, common_name};
 
 use crate::options::{self, Model, Resources};
-use crate::output::{self, Output};
+use crate::output::{self, Output, shown};
 use crate::progress::Progress;
 use crate::{input, number};
 
@@ -81,11 +81,6 @@ impl Identify {
         let universe = document.to_universe().with_context(name)?;
         analysis::identify_watched(&universe, budget, &mut watch).with_context(name)
     }
-}
-
-/// A name in which no character can steer the terminal.
-fn shown(name: &str) -> String {
-    name.replace(char::is_control, "\u{fffd}")
 }
 
 fn row(output: &mut Output, name: &str, width: Option<usize>, identity: &Identity) -> Result<()> {

@@ -1,6 +1,8 @@
 //! The `zife` command: it routes to a subcommand and sets the exit code.
 
+mod census;
 mod convert;
+mod ensemble;
 mod identify;
 mod judge;
 mod patterns;
@@ -33,6 +35,8 @@ enum Command {
     Render(render::Render),
     Play(play::Play),
     View(view::View),
+    Census(census::Census),
+    Ensemble(ensemble::Ensemble),
     Patterns(patterns::Patterns),
 }
 
@@ -50,6 +54,8 @@ fn main() -> ExitCode {
         Command::Render(command) => command.execute(),
         Command::Play(command) => command.execute(),
         Command::View(command) => command.execute(),
+        Command::Census(command) => command.execute(),
+        Command::Ensemble(command) => command.execute(),
         Command::Patterns(command) => command.execute(),
     };
     match result {

@@ -1,5 +1,6 @@
 //! Counts, sizes and times as people type them.
 
+use std::num::NonZeroU64;
 use std::time::Duration;
 
 use num_traits::ToPrimitive;
@@ -46,6 +47,11 @@ pub fn positive_count(text: &str) -> Result<BigUint, String> {
 /// A [`count`] that fits 64 bits.
 pub fn small_count(text: &str) -> Result<u64, String> {
     count(text)?.to_u64().ok_or("give a number below 2^64".into())
+}
+
+/// A [`small_count`] of 1 or more.
+pub fn small_positive_count(text: &str) -> Result<NonZeroU64, String> {
+    NonZeroU64::new(small_count(text)?).ok_or("give 1 or more".into())
 }
 
 /// Reads `500M`, `500MB`, `1.5GiB` or a number of bytes.

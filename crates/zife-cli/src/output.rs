@@ -19,6 +19,11 @@ pub fn tell(message: impl Display) {
     let _ = writeln!(io::stderr(), "zife: {message}");
 }
 
+/// A text in which no character can steer the terminal.
+pub fn shown(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}
+
 /// The format that `--to` or else the extension asks for.
 pub fn asked_format(to: Option<Format>, path: Option<&Path>) -> Result<Option<Format>, Usage> {
     match (to, path) {

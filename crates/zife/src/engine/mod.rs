@@ -12,8 +12,9 @@ mod paced;
 mod pages;
 mod progress;
 mod ranged;
+pub(crate) mod stack;
 pub(crate) mod threads;
-mod tiles;
+pub(crate) mod tiles;
 
 use num_bigint::{BigInt, BigUint};
 

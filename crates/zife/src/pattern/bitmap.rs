@@ -154,6 +154,15 @@ impl Bitmap {
         Self { planes, ..self }
     }
 
+    /// The number of cells that differ from those of a bitmap with the same size and planes.
+    pub(crate) fn differences(&self, other: &Self) -> u64 {
+        let differ = |index: usize| {
+            let planes = 0..self.planes;
+            planes.fold(0, |all, plane| all | self.plane(plane)[index] ^ other.plane(plane)[index])
+        };
+        bits::count_ones((0..self.plane(0).len()).map(differ))
+    }
+
     /// The bitmap with rows and columns swapped.
     pub fn transposed(&self) -> Self {
         /// Blocks side by side, which together fill a cache line.

@@ -5,6 +5,7 @@
 
 use hashbrown::HashMap;
 
+use super::ash::Ash;
 use super::cells::{Cell, Sets, for_each_near, normalised};
 use super::code::Speller;
 use super::law::Law;
@@ -45,7 +46,7 @@ impl Catalogue {
         let first = found.len();
         match split(&mut self.law, &orbit) {
             Some(groups) => groups.iter().for_each(|group| self.look_up(group, found)),
-            None => found.push(self.number(&orbit)),
+            None => found.push(self.number(self.spell(&orbit))),
         }
         self.remembered += shape.len();
         if self.remembered > REMEMBERED {
@@ -54,10 +55,17 @@ impl Catalogue {
         self.shapes.insert(shape, found[first..].to_vec());
     }
 
-    fn number(&mut self, orbit: &Orbit) -> usize {
+    pub(crate) fn look_up_all(&mut self, ash: &Ash, found: &mut Vec<usize>) {
+        ash.orbits.iter().for_each(|orbit| self.look_up(&orbit.phases[0], found));
+    }
+
+    fn spell(&self, orbit: &Orbit) -> String {
         let best = orbit.phases.iter().fold(None, |best, phase| self.speller.improve(best, phase));
         let (period, population) = (orbit.period() as u64, orbit.phases[0].len() as u64);
-        let code = Speller::code(best, period, orbit.shift != [0, 0], population);
+        Speller::code(best, period, orbit.shift != [0, 0], population)
+    }
+
+    pub(crate) fn number(&mut self, code: String) -> usize {
         *self.numbers.entry(code).or_insert_with_key(|code| {
             self.codes.push(code.clone());
             self.codes.len() - 1

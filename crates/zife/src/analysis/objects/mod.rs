@@ -17,4 +17,4 @@ pub(super) use cells::{Cell, Extent, cells_of, clusters, normalised};
 pub(super) use code::Speller;
 pub(super) use law::Law;
 pub use names::common_name;
-pub(super) use orbit::Track;
+pub(super) use orbit::{Orbit, Track};

@@ -37,65 +37,68 @@ impl Orbit {
     }
 
     pub(crate) fn track(&self) -> Track {
-        let period = self.period() as i64;
-        let (mut low, mut high) = ([i64::MAX; 2], [i64::MIN; 2]);
-        for (generation, phase) in (0..).zip(&self.phases) {
-            let extent = Extent::of(phase);
-            for axis in 0..2 {
-                let travelled = generation * i64::from(self.shift[axis]);
-                low[axis] = low[axis].min(i64::from(extent.low[axis]) * period - travelled);
-                high[axis] = high[axis].max(i64::from(extent.high[axis]) * period - travelled);
-            }
-        }
-        Track { low, high, shift: self.shift.map(i64::from), period }
+        let at_start = |(generation, phase): (usize, &Vec<Cell>)| {
+            Track::new(Extent::of(phase), self.shift, self.period()).after(-(generation as f64))
+        };
+        let cover = |one: Track, other: Track| Track {
+            low: [0, 1].map(|axis| one.low[axis].min(other.low[axis])),
+            high: [0, 1].map(|axis| one.high[axis].max(other.high[axis])),
+            ..one
+        };
+        self.phases.iter().enumerate().map(at_start).reduce(cover).expect("it has a phase")
     }
 }
 
 /// A rectangle that glides evenly, and always covers an object.
 #[derive(Clone, Copy)]
 pub(crate) struct Track {
-    /// Its edges at generation 0, times the period.
-    low: [i64; 2],
-    high: [i64; 2],
-    shift: [i64; 2],
-    period: i64,
+    /// Its edges at generation 0.
+    low: [f64; 2],
+    high: [f64; 2],
+    /// Equal fractions round alike, so equal velocities compare equal.
+    velocity: [f64; 2],
 }
 
 impl Track {
-    pub(crate) fn new(extent: Extent, shift: [i32; 2], period: usize) -> Self {
-        let period = period as i64;
-        let [low, high] =
-            [extent.low, extent.high].map(|edge| edge.map(|at| i64::from(at) * period));
-        Self { low, high, shift: shift.map(i64::from), period }
+    pub(crate) fn new(Extent { low, high }: Extent, shift: [i32; 2], period: usize) -> Self {
+        let velocity = shift.map(|step| f64::from(step) / period as f64);
+        Self { low: low.map(f64::from), high: high.map(f64::from), velocity }
+    }
+
+    pub(crate) fn moved(self, by: [f64; 2]) -> Self {
+        let [low, high] = [self.low, self.high].map(|[x, y]| [x + by[0], y + by[1]]);
+        Self { low, high, ..self }
+    }
+
+    /// The same track with a later generation 0.
+    pub(crate) fn after(self, generations: f64) -> Self {
+        self.moved(self.velocity.map(|speed| speed * generations))
     }
 
     pub(crate) fn keeps_pace_with(&self, other: &Self) -> bool {
-        self.shift.map(|step| step * other.period) == other.shift.map(|step| step * self.period)
+        self.velocity == other.velocity
     }
 
     /// Whether the two are within `reach` both ways at some time from generation 0 on.
     pub(crate) fn meets(&self, other: &Self, reach: i32) -> bool {
-        let scaled = |one: i64, of_other: i64| {
-            i128::from(one) * i128::from(other.period)
-                - i128::from(of_other) * i128::from(self.period)
-        };
-        let reach = i128::from(reach) * i128::from(self.period * other.period);
+        // A little more reach outweighs any rounding.
+        let reach = f64::from(reach) + 0.01;
         let (mut first, mut last) = (0.0, f64::INFINITY);
         for axis in 0..2 {
-            let speed = scaled(self.shift[axis], other.shift[axis]);
-            let ahead = scaled(self.low[axis], other.high[axis]) - reach;
-            let behind = -scaled(self.high[axis], other.low[axis]) - reach;
+            let speed = self.velocity[axis] - other.velocity[axis];
+            let ahead = self.low[axis] - other.high[axis] - reach;
+            let behind = other.low[axis] - self.high[axis] - reach;
             // They are near while neither gap is positive.
             for (gap, growth) in [(ahead, speed), (behind, -speed)] {
-                match growth {
-                    0.. if gap > 0 => return false,
-                    0 => {}
-                    1.. => last = last.min(-gap as f64 / growth as f64),
-                    _ => first = (-gap as f64 / growth as f64).max(first),
+                if growth >= 0.0 && gap > 0.0 {
+                    return false;
+                } else if growth > 0.0 {
+                    last = last.min(-gap / growth);
+                } else if growth < 0.0 {
+                    first = (-gap / growth).max(first);
                 }
             }
         }
-        // Objects are near only at whole generations, so rounding cannot hide a meeting.
-        first <= last + 0.25
+        first <= last
     }
 }

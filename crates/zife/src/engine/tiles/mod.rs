@@ -6,6 +6,7 @@
 
 mod batch;
 mod cells;
+pub(crate) mod dishes;
 mod edge;
 mod index;
 mod map;

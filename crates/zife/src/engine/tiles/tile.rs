@@ -9,11 +9,11 @@ use std::ops::Range;
 use fearless_simd::{Simd, prelude::*, u32x4, u32x16};
 
 /// A row of a window fills 32 bits.
-pub(super) const WIDTH: usize = 24;
+pub(crate) const WIDTH: usize = 24;
 /// A tile fills a cache line. Taller ones waste more work around a glider than they save.
-pub(super) const HEIGHT: usize = 16;
+pub(crate) const HEIGHT: usize = 16;
 /// The width of the margin, and the generations in one step.
-pub(super) const MARGIN: usize = 4;
+pub(crate) const MARGIN: usize = 4;
 pub(super) const WINDOW_WIDTH: usize = WIDTH + 2 * MARGIN;
 pub(super) const WINDOW_HEIGHT: usize = HEIGHT + 2 * MARGIN;
 
@@ -25,12 +25,12 @@ const fn columns(first: usize, count: usize) -> u32 {
 }
 
 /// One plane of one tile. Rows lie as they do in the window, with zeros for the margin.
-pub(super) type Rows = [u32; HEIGHT];
+pub(crate) type Rows = [u32; HEIGHT];
 
 pub(super) const EMPTY: Rows = [0; HEIGHT];
 
 /// One plane of a tile's window.
-pub(super) type Window = [u32; WINDOW_HEIGHT];
+pub(crate) type Window = [u32; WINDOW_HEIGHT];
 
 /// Whether every row is 0.
 pub(super) fn is_empty(rows: &[u32]) -> bool {

@@ -1,0 +1,167 @@
+//! Takes escaping spaceships out of a dish, where they would cost work at every step.
+//!
+//! Nothing is guessed. A *lifted* ship's course is known, and it is put back as soon as a tile
+//! near the rest of that course is marked, which is before any cell can have reached it.
+
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+
+use crate::analysis::objects::{Catalogue, Cell, Extent, Orbit, Track};
+use crate::engine::tiles::dishes::{Dishes, HEIGHT, MARGIN, Tile, WIDTH, Window};
+
+/// Cells spread by a margin in a step, and two cells further on they affect a ship.
+const REACH: i32 = MARGIN as i32 + 2;
+/// The longest period of a ship that is lifted.
+const LONGEST: usize = 64;
+/// This far from the middle there is little chaos, so any small shape is worth a trial.
+const FAR: i32 = 150;
+const REMEMBERED: usize = 1 << 16;
+
+/// A spaceship in one phase, with its top left at (0, 0).
+pub(super) struct Ship {
+    orbit: Orbit,
+    track: Track,
+    pub(super) objects: Vec<usize>,
+}
+
+/// What each shape of up to 8×8 cells is, a byte a row.
+#[derive(Default)]
+pub(super) struct Ships(HashMap<u64, Option<Arc<Ship>>>);
+
+impl Ships {
+    /// The ship that is alone in a tile's window, and its place.
+    fn in_window(
+        &mut self,
+        dishes: &Dishes,
+        tile: Tile,
+        catalogue: &mut Catalogue,
+    ) -> Option<(Arc<Ship>, [i32; 2])> {
+        let (shape, place) = small_shape(&dishes.window(tile))?;
+        let has_moved = |(old, at)| old == shape && at != place;
+        let is_far = tile.corner().iter().any(|at| at.abs() > FAR);
+        if !is_far && !small_shape(&dishes.earlier_window(tile)).is_some_and(has_moved) {
+            return None;
+        }
+        if self.0.len() == REMEMBERED {
+            self.0.clear();
+        }
+        let ship = self.0.entry(shape).or_insert_with(|| {
+            let bits = (0..64).filter(|bit| shape >> bit & 1 == 1);
+            let cells = bits.map(|bit| Cell { x: bit % 8, y: bit / 8, state: 1 }).collect();
+            let orbit = Orbit::of(&mut catalogue.law, cells, LONGEST);
+            let (orbit, mut objects) = (orbit.filter(|it| it.shift != [0, 0])?, Vec::new());
+            catalogue.look_up(&orbit.phases[0], &mut objects);
+            Some(Arc::new(Ship { track: orbit.track(), orbit, objects }))
+        });
+        Some((ship.clone()?, [0, 1].map(|axis| tile.corner()[axis] - MARGIN as i32 + place[axis])))
+    }
+}
+
+/// A window's cells, if they fit in 8×8, and where their top left is.
+fn small_shape(window: &Window) -> Option<(u64, [i32; 2])> {
+    let columns = window.iter().fold(0, |columns, row| columns | row);
+    let left = columns.trailing_zeros();
+    if columns.checked_shr(left)? > 0xff {
+        return None;
+    }
+    let top = window.iter().position(|&row| row != 0)?;
+    let rows = &window[top..=window.iter().rposition(|&row| row != 0)?];
+    let shape = || rows.iter().rfold(0, |shape, row| shape << 8 | u64::from(row >> left));
+    (rows.len() <= 8).then(|| (shape(), [left as i32, top as i32]))
+}
+
+/// A ship that was at some place at some generation.
+pub(super) struct Lifted {
+    pub(super) ship: Arc<Ship>,
+    place: [i32; 2],
+    since: usize,
+}
+
+impl Lifted {
+    pub(super) fn cells(&self, generation: usize) -> impl Iterator<Item = Cell> {
+        self.ship.orbit.at(generation - self.since).map(|cell| cell.moved(self.place))
+    }
+
+    fn track(&self, generation: usize) -> Track {
+        self.ship.track.after((generation - self.since) as f64).moved(self.place.map(f64::from))
+    }
+
+    fn comes_near(&self, tile: Tile, generation: usize) -> bool {
+        let low = tile.corner();
+        let high = [low[0] + WIDTH as i32 - 1, low[1] + HEIGHT as i32 - 1];
+        self.track(generation).meets(&Track::new(Extent { low, high }, [0, 0], 1), REACH)
+    }
+
+    /// Takes it out of the dish or puts it in, unless some of it is beyond the rim.
+    fn flip(&self, dishes: &mut Dishes, dish: usize, generation: usize) -> bool {
+        let mut tiles: Vec<(Tile, [u32; HEIGHT])> = Vec::new();
+        for Cell { x, y, .. } in self.cells(generation) {
+            let Some(tile) = Tile::of_cell(dish, x, y) else { return false };
+            if tiles.last().is_none_or(|&(last, _)| last != tile) {
+                tiles.push((tile, [0; HEIGHT]));
+            }
+            let ([left, top], last) = (tile.corner(), tiles.len() - 1);
+            tiles[last].1[(y - top) as usize] |= 1 << (x - left + MARGIN as i32);
+        }
+        tiles.iter().for_each(|(tile, cells)| dishes.flip(*tile, cells));
+        true
+    }
+}
+
+/// The ships that are lifted out of one dish.
+#[derive(Default)]
+pub(super) struct Fleet(pub(super) Vec<Lifted>);
+
+impl Fleet {
+    /// Lifts the ships that will meet nothing. It is false if the dish has overflowed.
+    pub(super) fn lift(
+        &mut self,
+        (dishes, dish): (&mut Dishes, usize),
+        generation: usize,
+        changed: &[Tile],
+        (ships, catalogue): (&mut Ships, &mut Catalogue),
+    ) -> bool {
+        let known = self.0.len();
+        for &tile in changed {
+            let Some((ship, place)) = ships.in_window(dishes, tile, catalogue) else { continue };
+            let lifted = Lifted { ship, place, since: generation };
+            let track = lifted.track(generation);
+            let meets = |other: &Lifted| track.meets(&other.track(generation), 2);
+            if !self.0.iter().any(meets) && lifted.flip(dishes, dish, generation) {
+                self.0.push(lifted);
+            }
+        }
+        if self.0.len() == known {
+            return true;
+        }
+        dishes.unmark_empty(dish);
+        self.put_back(known, (dishes, dish), generation, |lifted, dishes| {
+            dishes.marked(dish).iter().any(|&tile| lifted.comes_near(tile, generation))
+        })
+    }
+
+    /// Puts back the ships that a newly marked tile may disturb. It is false on an overflow.
+    pub(super) fn avoid(&mut self, dishes: &mut Dishes, tile: Tile, generation: usize) -> bool {
+        let is_disturbed = |lifted: &Lifted, _: &Dishes| lifted.comes_near(tile, generation);
+        self.put_back(0, (dishes, tile.dish()), generation, is_disturbed)
+    }
+
+    fn put_back(
+        &mut self,
+        first: usize,
+        (dishes, dish): (&mut Dishes, usize),
+        generation: usize,
+        is_disturbed: impl Fn(&Lifted, &Dishes) -> bool,
+    ) -> bool {
+        for index in (first..self.0.len()).rev() {
+            if is_disturbed(&self.0[index], dishes) {
+                if !self.0[index].flip(dishes, dish, generation) {
+                    return false;
+                }
+                self.0.swap_remove(index);
+            }
+        }
+        true
+    }
+}

@@ -1,0 +1,285 @@
+//! Many small two-state universes, stepped together so that their few awake tiles fill a batch.
+//!
+//! A *dish* is a fixed field of tiles, slanted so that each neighbour is a fixed number away. That
+//! needs no map and no links. A tile is *marked* from when it first holds a cell until it is
+//! found empty. A dish *overflows* when a tile near its rim is marked: it must then be cleared
+//! before the next step.
+
+use std::array::from_fn;
+use std::sync::Arc;
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::batch::{self, Batch, Kernel, SLOTS};
+use super::tile::{self, Changes, EMPTY, is_empty};
+pub(crate) use super::tile::{HEIGHT, MARGIN, Rows, WIDTH, Window};
+use crate::Settings;
+
+/// Odd numbers keep the tiles in use from crowding into the same sets of the cache.
+const COLUMNS: usize = 33;
+const ROWS: usize = 47;
+const TILES: usize = COLUMNS * ROWS;
+pub(crate) const DISHES: usize = 16;
+/// A power of two, so that looking up a tile needs no check of the bounds.
+const NUMBERS: usize = (DISHES * TILES).next_power_of_two();
+/// Every cell of a dish is less far than this from its middle, across and down.
+pub(crate) const RADIUS: [usize; 2] =
+    [(COLUMNS + ROWS / 2) * WIDTH / 2 + WIDTH, (ROWS / 2 + 1) * HEIGHT];
+
+/// A tile of one dish.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Tile(u16);
+
+impl Tile {
+    /// The tile whose top left cell is (0, 0).
+    pub(crate) fn middle(dish: usize) -> Self {
+        Self((dish * TILES + ROWS / 2 * COLUMNS + COLUMNS / 2) as u16)
+    }
+
+    /// The tile of a cell, unless that would overflow.
+    pub(crate) fn of_cell(dish: usize, x: i32, y: i32) -> Option<Self> {
+        let row = y.div_euclid(HEIGHT as i32);
+        let column = (x - row * WIDTH as i32 / 2).div_euclid(WIDTH as i32);
+        let number = i32::from(Self::middle(dish).0) + row * COLUMNS as i32 + column;
+        is_inside(column, row).then_some(Self(number as u16))
+    }
+
+    pub(crate) fn dish(self) -> usize {
+        self.index() / TILES
+    }
+
+    /// Its top left cell.
+    pub(crate) fn corner(self) -> [i32; 2] {
+        let (column, row) = self.column_and_row();
+        [(2 * column + row) * WIDTH as i32 / 2, row * HEIGHT as i32]
+    }
+
+    pub(crate) fn overflows(self) -> bool {
+        let (column, row) = self.column_and_row();
+        !is_inside(column, row)
+    }
+
+    fn column_and_row(self) -> (i32, i32) {
+        let number = (self.index() % TILES) as i32;
+        (number % COLUMNS as i32 - COLUMNS as i32 / 2, number / COLUMNS as i32 - ROWS as i32 / 2)
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        usize::from(self.0) % NUMBERS
+    }
+
+    #[inline(always)]
+    fn neighbour(self, side: usize) -> Self {
+        const ROW: i16 = COLUMNS as i16;
+        Self(self.0.wrapping_add_signed([-ROW, 1 - ROW, -1, 1, ROW - 1, ROW][side]))
+    }
+}
+
+/// The outermost ring is only read, and the next is stepped only while it is empty.
+fn is_inside(column: i32, row: i32) -> bool {
+    column.abs() < COLUMNS as i32 / 2 - 1 && row.abs() < ROWS as i32 / 2 - 1
+}
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Line(Rows);
+
+/// Something for each tile.
+type Each<T> = [T; NUMBERS];
+
+fn each<T: Clone>(value: T) -> Box<Each<T>> {
+    vec![value; NUMBERS].try_into().ok().expect("the length is right")
+}
+
+pub(crate) struct Dishes {
+    kernels: Arc<[Kernel]>,
+    batch: Batch,
+    level: Level,
+    cells: Box<Each<Line>>,
+    /// The cells a step ago.
+    earlier: Box<Each<Line>>,
+    /// The tiles for the next step, some of them several times.
+    woken: Vec<Tile>,
+    awake: Vec<Tile>,
+    is_listed: Box<Each<bool>>,
+    is_marked: Box<Each<bool>>,
+    marked: [Vec<Tile>; DISHES],
+    /// The tiles that were marked since the caller last emptied this.
+    pub(crate) newly_marked: Vec<Tile>,
+}
+
+impl Dishes {
+    /// The rule must have range 1, two states and no B0.
+    pub(crate) fn new(settings: &Settings) -> Self {
+        let kernels = Kernel::for_run(settings);
+        let (cells, flags) = (each(Line(EMPTY)), each(false));
+        Self {
+            batch: kernels[0].batch(),
+            kernels,
+            level: settings.instructions.level(),
+            earlier: cells.clone(),
+            cells,
+            woken: Vec::new(),
+            awake: Vec::new(),
+            is_listed: flags.clone(),
+            is_marked: flags,
+            marked: Default::default(),
+            newly_marked: Vec::new(),
+        }
+    }
+
+    /// Advances every dish by [`MARGIN`] generations. The result has a bit for each that changed.
+    pub(crate) fn step(&mut self) -> u32 {
+        list_once(&mut self.woken, &mut self.is_listed);
+        std::mem::swap(&mut self.woken, &mut self.awake);
+        let Self { kernels, batch, cells, earlier, woken, awake, is_marked, .. } = self;
+        woken.resize(7 * awake.len(), Tile::default());
+        let (kernel, woken) = (&kernels[0], &mut woken[..]);
+        let (cells, next, is_marked) = (&**cells, &mut **earlier, &mut **is_marked);
+        let (count, changed_dishes) = dispatch!(self.level, simd => {
+            let (mut count, mut changed_dishes) = (0, 0);
+            for tiles in awake.chunks(SLOTS) {
+                gather(simd, cells, tiles, batch);
+                (0..tiles.len()).step_by(kernel.width()).for_each(|slot| kernel.run(batch, slot));
+                let windows = &batch.windows()[0];
+                let mut changed = 0u64;
+                for slot in (0..tiles.len().min(SLOTS)).rev() {
+                    batch::take_tile(windows, slot, &mut next[tiles[slot].index()].0);
+                    changed = 2 * changed + u64::from(batch::changes(windows, slot).anywhere != 0);
+                }
+                while changed != 0 {
+                    let slot = changed.trailing_zeros() as usize;
+                    let tile = tiles[slot];
+                    count += around(tile, batch::changes(windows, slot), &mut woken[count..]);
+                    changed_dishes |= 1 << tile.dish();
+                    if !std::mem::replace(&mut is_marked[tile.index()], true) {
+                        self.marked[tile.dish()].push(tile);
+                        self.newly_marked.push(tile);
+                    }
+                    changed &= changed - 1;
+                }
+            }
+            (count, changed_dishes)
+        });
+        self.woken.truncate(count);
+        std::mem::swap(&mut self.cells, &mut self.earlier);
+        changed_dishes
+    }
+
+    /// The tiles of a dish that may hold cells.
+    pub(crate) fn marked(&self, dish: usize) -> &[Tile] {
+        &self.marked[dish]
+    }
+
+    pub(crate) fn rows(&self, tile: Tile) -> &Rows {
+        &self.cells[tile.index()].0
+    }
+
+    /// Whether the last step changed a tile.
+    pub(crate) fn has_changed(&self, tile: Tile) -> bool {
+        self.cells[tile.index()].0 != self.earlier[tile.index()].0
+    }
+
+    /// A tile with its margin, as it is now.
+    pub(crate) fn window(&self, tile: Tile) -> Window {
+        dispatch!(self.level, simd => window(simd, &self.cells, tile))
+    }
+
+    /// The same a step ago.
+    pub(crate) fn earlier_window(&self, tile: Tile) -> Window {
+        dispatch!(self.level, simd => window(simd, &self.earlier, tile))
+    }
+
+    /// Inverts some cells of a tile.
+    pub(crate) fn flip(&mut self, tile: Tile, cells: &Rows) {
+        let rows = &mut self.cells[tile.index()].0;
+        *rows = from_fn(|y| rows[y] ^ cells[y]);
+        push_around(tile, cells, &mut self.woken);
+        if !std::mem::replace(&mut self.is_marked[tile.index()], true) {
+            self.marked[tile.dish()].push(tile);
+            self.newly_marked.push(tile);
+        }
+    }
+
+    pub(crate) fn unmark_empty(&mut self, dish: usize) {
+        self.marked[dish].retain(|tile| {
+            self.is_marked[tile.index()] = !is_empty(&self.cells[tile.index()].0);
+            if !self.is_marked[tile.index()] {
+                self.earlier[tile.index()].0 = EMPTY;
+            }
+            self.is_marked[tile.index()]
+        });
+    }
+
+    pub(crate) fn clear(&mut self, dish: usize) {
+        self.marked[dish].iter().for_each(|tile| self.cells[tile.index()].0 = EMPTY);
+        self.unmark_empty(dish);
+        self.woken.retain(|tile| tile.dish() != dish);
+    }
+
+    /// Visits each tile of a dish with its cells, and with all that live during the next step.
+    pub(crate) fn envelope(&mut self, dish: usize, mut visit: impl FnMut(Tile, &Rows, &Rows)) {
+        let Self { kernels, batch, cells, awake: tiles, .. } = self;
+        let kernel = &kernels[0];
+        tiles.clear();
+        for &tile in self.marked[dish].iter().filter(|tile| !is_empty(&cells[tile.index()].0)) {
+            push_around(tile, &cells[tile.index()].0, tiles);
+        }
+        list_once(tiles, &mut self.is_listed);
+        dispatch!(self.level, simd => for tiles in tiles.chunks(kernel.width()) {
+            gather(simd, cells, tiles, batch);
+            kernel.run(batch, 0);
+            for (slot, &tile) in tiles.iter().enumerate() {
+                let now = &cells[tile.index()].0;
+                let later = (1..MARGIN).map(|generation| kernel.midway(batch, slot, 0, generation));
+                visit(tile, now, &later.fold(*now, |all, rows| from_fn(|y| all[y] | rows[y])));
+            }
+        });
+    }
+}
+
+#[inline(always)]
+fn window<S: Simd>(simd: S, cells: &Each<Line>, tile: Tile) -> Window {
+    let rows = |side| &cells[tile.neighbour(side).index()].0;
+    let around = [rows(0), rows(1), rows(2), rows(3), rows(4), rows(5)];
+    tile::window(simd, &cells[tile.index()].0, around)
+}
+
+#[inline(always)]
+fn gather<S: Simd>(simd: S, cells: &Each<Line>, tiles: &[Tile], batch: &mut Batch) {
+    let windows = &mut batch.windows()[0];
+    for (slot, &tile) in (0..SLOTS).zip(tiles) {
+        batch::put_window(windows, slot, &window(simd, cells, tile));
+    }
+}
+
+/// Starts a list with a tile and the neighbours that see its changes, and returns how many.
+#[inline(always)]
+fn around(tile: Tile, changes: Changes, list: &mut [Tile]) -> usize {
+    let (list, mut count) = (&mut list[..7], 1);
+    list[0] = tile;
+    for side in 0..6 {
+        list[count] = tile.neighbour(side);
+        count += usize::from(changes.is_seen_from(side));
+    }
+    count
+}
+
+fn push_around(tile: Tile, cells: &Rows, list: &mut Vec<Tile>) {
+    let mut tiles = [tile; 7];
+    let count = around(tile, Changes::of(cells), &mut tiles);
+    list.extend(&tiles[..count]);
+}
+
+/// Drops the repeats from a list, without branches. `is_listed` is all false before and after.
+fn list_once(tiles: &mut Vec<Tile>, is_listed: &mut Each<bool>) {
+    let (list, mut count) = (&mut tiles[..], 0);
+    for index in 0..list.len() {
+        let tile = list[index];
+        list[count] = tile;
+        count += usize::from(!std::mem::replace(&mut is_listed[tile.index()], true));
+    }
+    tiles.truncate(count);
+    tiles.iter().for_each(|tile| is_listed[tile.index()] = false);
+}
