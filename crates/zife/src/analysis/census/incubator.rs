@@ -18,8 +18,8 @@ const OLDEST: usize = 40_000;
 /// What became of a soup.
 pub(super) enum Remains<'a> {
     Objects(&'a [usize]),
-    /// It has a long period, or outgrew its dish. These are all its cells.
-    Cells(Vec<Cell>),
+    /// It has a long period, or outgrew its dish. These are its cells at some generation.
+    Cells(Vec<Cell>, usize),
 }
 
 /// The soup in one dish.
@@ -69,14 +69,14 @@ impl Incubator {
     ) {
         let mut is_any_over = false;
         while !is_any_over {
-            let changed = self.dishes.step();
+            self.dishes.step();
             self.cultures.iter_mut().for_each(|culture| culture.generation += MARGIN);
             self.protect_ships();
             for dish in 0..DISHES {
                 let Culture { index: Some(index), generation, .. } = self.cultures[dish] else {
                     continue;
                 };
-                let is_still = changed >> dish & 1 == 0;
+                let is_still = self.dishes.is_still(dish);
                 if !is_still && generation % LOOK == 0 && !self.cultures[dish].must_leave {
                     self.look(dish, catalogue);
                 }
@@ -126,6 +126,6 @@ impl Incubator {
             }
         }
         cells.sort_unstable();
-        Remains::Cells(cells)
+        Remains::Cells(cells, *generation)
     }
 }

@@ -1,12 +1,13 @@
 //! What do random soups leave behind?
 //!
-//! The `incubator` finishes nearly every soup of a rule like Life. It hands the others over as
-//! cells, and they are finished as `identify` would. Both ways are exact, and what becomes of a
+//! The `incubator` finishes nearly every soup of a rule like Life. It hands each other one over
+//! as cells, and that `straggler` is finished as `identify` would. Both ways are exact, and what becomes of a
 //! soup depends on nothing but the soup.
 
 mod incubator;
 mod ships;
 mod sieve;
+mod straggler;
 mod tally;
 
 use std::num::{NonZeroU64, NonZeroUsize};
@@ -18,16 +19,10 @@ pub use tally::{Census, Tally};
 
 use super::AnalysisError;
 use super::crew::{self, Tick};
-use super::identify::{Kind, fate};
-use super::objects::{Ash, Catalogue, Cell, Law};
+
+use super::objects::{Catalogue, Cell, Law};
 use crate::format::census_soup;
 use crate::{EngineChoice, Grid, Order, Pattern, Settings, Universe, UniverseError};
-
-/// A soup is given up on after this many generations outside a dish, or with this many cells.
-const MOST_GENERATIONS: u64 = 100_000;
-const MOST_CELLS: u64 = 20_000;
-/// Cells that leave a dish are mostly ash already, if there are no more than this.
-const FEW_CELLS: usize = 2_000;
 
 /// Counts what the 16×16 soups of a seed with these indices leave behind, on every core.
 ///
@@ -96,7 +91,9 @@ impl Search<'_> {
             while incubator.fill(|| if self.is_stopped { None } else { soups() }) {
                 incubator.run(&mut catalogue, |soup, remains, catalogue| match remains {
                     Remains::Objects(objects) => self.count(soup, objects, catalogue),
-                    Remains::Cells(cells) => self.finish(soup, &cells, catalogue),
+                    Remains::Cells(cells, generation) => {
+                        self.finish(soup, &cells, generation, catalogue)
+                    }
                 });
             }
         }
@@ -105,7 +102,7 @@ impl Search<'_> {
         {
             let live = (0..256).filter(|&cell| rows[cell as usize / 16] >> (cell % 16) & 1 == 1);
             let cells = live.map(|cell| Cell { x: cell % 16, y: cell / 16, state: 1 });
-            self.finish(soup, &cells.collect::<Vec<_>>(), &mut catalogue);
+            self.finish(soup, &cells.collect::<Vec<_>>(), 0, &mut catalogue);
         }
     }
 
@@ -120,47 +117,15 @@ impl Search<'_> {
         self.is_stopped |= (self.tick)(1).is_break();
     }
 
-    fn finish(&mut self, soup: u64, cells: &[Cell], catalogue: &mut Catalogue) {
-        let is_small = cells.len() <= FEW_CELLS && self.settings.rule.range() == 1;
-        let mut horizons = [4, 16].into_iter().filter(|_| is_small);
-        let mut objects = Vec::new();
-        match horizons.find_map(|horizon| Ash::of(&mut catalogue.law, cells, horizon).ok()) {
-            Some(ash) => catalogue.look_up_all(&ash, &mut objects),
-            None => match self.run_on(cells) {
-                Some(codes) => {
-                    for (code, count) in codes {
-                        objects.extend(vec![catalogue.number(code); count as usize]);
-                    }
-                }
-                None => {
-                    self.is_stopped = true;
-                    return self.dropped.push(soup);
-                }
-            },
+    fn finish(&mut self, soup: u64, cells: &[Cell], generation: usize, catalogue: &mut Catalogue) {
+        let settings = Settings { generation: generation.into(), ..self.settings.clone() };
+        match straggler::finish(cells, settings, catalogue, &mut || (self.tick)(0)) {
+            Ok(objects) => self.count(soup, &objects, catalogue),
+            Err(UniverseError::Cancelled) => {
+                self.is_stopped = true;
+                self.dropped.push(soup);
+            }
+            Err(_) => self.count(soup, &[catalogue.number(tally::EXPLODES.into())], catalogue),
         }
-        self.count(soup, &objects, catalogue);
-    }
-
-    /// The codes and counts of what some cells become, unless the search is stopped first.
-    fn run_on(&mut self, cells: &[Cell]) -> Option<Vec<(String, u64)>> {
-        let pattern = Pattern::from_cells(cells.iter().map(|it| (it.x.into(), it.y.into(), 1)));
-        let identity = Universe::new(pattern, self.settings.clone()).and_then(|universe| {
-            fate(universe, MOST_GENERATIONS, MOST_CELLS, &mut |_| (self.tick)(0))
-        });
-        let code = match identity {
-            Err(UniverseError::Cancelled) => return None,
-            Err(_) => tally::EXPLODES.into(),
-            Ok(identity) => match (identity.kind, identity.period) {
-                (Kind::Grows, Some(period)) => format!("{}{period}", tally::GROWS),
-                (Kind::Unknown, _) if identity.generations < MOST_GENERATIONS => {
-                    tally::EXPLODES.into()
-                }
-                (kind, _) if kind == Kind::Dies || !identity.objects.is_empty() => {
-                    return Some(identity.objects);
-                }
-                _ => tally::NEVER_SETTLES.into(),
-            },
-        };
-        Some(vec![(code, 1)])
     }
 }

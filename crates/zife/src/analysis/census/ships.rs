@@ -3,6 +3,7 @@
 //! Nothing is guessed. A *lifted* ship's course is known, and it is put back as soon as a tile
 //! near the rest of that course is marked, which is before any cell can have reached it.
 
+use std::array::from_fn;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
@@ -14,8 +15,9 @@ use crate::engine::tiles::dishes::{Dishes, HEIGHT, MARGIN, Tile, WIDTH, Window};
 const REACH: i32 = MARGIN as i32 + 2;
 /// The longest period of a ship that is lifted.
 const LONGEST: usize = 64;
-/// This far from the middle there is little chaos, so any small shape is worth a trial.
+/// This far from the middle, a window with so few cells is seldom chaos, and each shape is tried.
 const FAR: i32 = 150;
+const SPARSE: u32 = 30;
 const REMEMBERED: usize = 1 << 16;
 
 /// A spaceship in one phase, with its top left at (0, 0).
@@ -30,19 +32,8 @@ pub(super) struct Ship {
 pub(super) struct Ships(HashMap<u64, Option<Arc<Ship>>>);
 
 impl Ships {
-    /// The ship that is alone in a tile's window, and its place.
-    fn in_window(
-        &mut self,
-        dishes: &Dishes,
-        tile: Tile,
-        catalogue: &mut Catalogue,
-    ) -> Option<(Arc<Ship>, [i32; 2])> {
-        let (shape, place) = small_shape(&dishes.window(tile))?;
-        let has_moved = |(old, at)| old == shape && at != place;
-        let is_far = tile.corner().iter().any(|at| at.abs() > FAR);
-        if !is_far && !small_shape(&dishes.earlier_window(tile)).is_some_and(has_moved) {
-            return None;
-        }
+    /// The ship that has some shape, if any.
+    fn of_shape(&mut self, shape: u64, catalogue: &mut Catalogue) -> Option<Arc<Ship>> {
         if self.0.len() == REMEMBERED {
             self.0.clear();
         }
@@ -54,7 +45,39 @@ impl Ships {
             catalogue.look_up(&orbit.phases[0], &mut objects);
             Some(Arc::new(Ship { track: orbit.track(), orbit, objects }))
         });
-        Some((ship.clone()?, [0, 1].map(|axis| tile.corner()[axis] - MARGIN as i32 + place[axis])))
+        ship.clone()
+    }
+}
+
+/// The shapes in a tile's window that may be ships, and their places in it.
+fn suspects(dishes: &Dishes, tile: Tile) -> Vec<(u64, [i32; 2])> {
+    let mut window = dishes.window(tile);
+    if tile.corner().iter().all(|at| at.abs() < FAR) {
+        let Some((shape, place)) = small_shape(&window) else { return Vec::new() };
+        let earlier = small_shape(&dishes.earlier_window(tile));
+        let has_moved = earlier.is_some_and(|(old, at)| old == shape && at != place);
+        return if has_moved { vec![(shape, place)] } else { Vec::new() };
+    }
+    let is_sparse = window.iter().map(|row| row.count_ones()).sum::<u32>() <= SPARSE;
+    let clusters = std::iter::from_fn(|| is_sparse.then(|| take_cluster(&mut window))?);
+    clusters.filter_map(|cluster| small_shape(&cluster)).collect()
+}
+
+/// Takes out the cells that are joined to the first by steps of up to two cells.
+fn take_cluster(window: &mut Window) -> Option<Window> {
+    let top = window.iter().position(|&row| row != 0)?;
+    let mut cluster = Window::default();
+    cluster[top] = 1 << window[top].trailing_zeros();
+    loop {
+        let grown = from_fn(|y| {
+            let near = cluster.iter().take(y + 3).skip(y.saturating_sub(2));
+            let near = near.fold(0, |all, row| all | row);
+            window[y] & (near << 2 | near << 1 | near | near >> 1 | near >> 2)
+        });
+        if std::mem::replace(&mut cluster, grown) == grown {
+            *window = from_fn(|y| window[y] ^ cluster[y]);
+            return Some(cluster);
+        }
     }
 }
 
@@ -124,12 +147,15 @@ impl Fleet {
     ) -> bool {
         let known = self.0.len();
         for &tile in changed {
-            let Some((ship, place)) = ships.in_window(dishes, tile, catalogue) else { continue };
-            let lifted = Lifted { ship, place, since: generation };
-            let track = lifted.track(generation);
-            let meets = |other: &Lifted| track.meets(&other.track(generation), 2);
-            if !self.0.iter().any(meets) && lifted.flip(dishes, dish, generation) {
-                self.0.push(lifted);
+            for (shape, at) in suspects(dishes, tile) {
+                let Some(ship) = ships.of_shape(shape, catalogue) else { continue };
+                let place = from_fn(|axis| tile.corner()[axis] - MARGIN as i32 + at[axis]);
+                let lifted = Lifted { ship, place, since: generation };
+                let track = lifted.track(generation);
+                let meets = |other: &Lifted| track.meets(&other.track(generation), 2);
+                if !self.0.iter().any(meets) && lifted.flip(dishes, dish, generation) {
+                    self.0.push(lifted);
+                }
             }
         }
         if self.0.len() == known {

@@ -33,7 +33,7 @@ pub struct Census {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
     /// The object. For a soup that did not settle it is `yl` and the period of its growth,
-    /// `zz_EXPLOSIVE` or `PATHOLOGICAL`, and nothing else of that soup is counted.
+    /// `zz_EXPLOSIVE` or `PATHOLOGICAL`.
     pub apgcode: String,
     /// How many there were.
     pub count: u64,

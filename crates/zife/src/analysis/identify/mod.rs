@@ -1,8 +1,7 @@
 //! What is this pattern?
 
-mod growth;
 mod identity;
-mod populations;
+
 mod search;
 mod snapshot;
 
@@ -11,9 +10,9 @@ use std::time::{Duration, Instant};
 
 pub use identity::{Identity, Kind};
 use search::Search;
-use snapshot::listed;
 
 use super::AnalysisError;
+use super::objects::listed;
 use crate::rule::States;
 use crate::{Order, Pattern, Rule, Settings, Universe, UniverseError};
 
@@ -59,23 +58,7 @@ pub fn identify_watched(
         order => return Err(AnalysisError::RandomOrder(order)),
     }
     let (mut search, began) = (Search::new(without_history(universe)?, watch), Instant::now());
-    Ok(search.run(|search| search.age() < budget.generations && began.elapsed() < budget.time)?)
-}
-
-/// As [`identify`], with limits that are the same on every machine, and objects for any cycle.
-pub(super) fn fate(
-    universe: Universe,
-    most_generations: u64,
-    most_cells: u64,
-    watch: &mut dyn FnMut(u64) -> ControlFlow<()>,
-) -> Result<Identity, UniverseError> {
-    let mut search = Search::new(universe, watch);
-    let mut identity = search
-        .run(|search| search.age() < most_generations && search.populations.last() < most_cells)?;
-    if let (Some(_), Some(period)) = (&identity.apgcode, identity.period) {
-        identity.objects = search.objects_of_period(period);
-    }
-    Ok(identity)
+    Ok(search.run(|age| age < budget.generations && began.elapsed() < budget.time)?)
 }
 
 /// The live cells of a History rule under its plain rule: marks and trails change nothing.

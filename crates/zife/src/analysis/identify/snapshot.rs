@@ -1,9 +1,8 @@
 //! A generation's cells, kept to see whether they come back.
 
-use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use crate::analysis::objects::{Cell, cells_of};
+use crate::analysis::objects::listed;
 use crate::rule::Transition;
 use crate::{Bounds, Pattern, Settings, Universe};
 
@@ -46,10 +45,4 @@ impl Snapshot {
 fn background_blinks(Settings { rule, grid, .. }: &Settings) -> bool {
     let stays_full = matches!(&rule.transition, Transition::Nearest(table) if table.lives(511));
     rule.has_b0() && grid.size().is_none() && !stays_full
-}
-
-/// A pattern's cells as seen from the corner of its bounds, and that corner.
-pub(super) fn listed(pattern: &Pattern) -> Option<(Vec<Cell>, (BigInt, BigInt))> {
-    let corner = pattern.bounds().map(|bounds| (bounds.x, bounds.y)).unwrap_or_default();
-    Some((cells_of(pattern, &corner)?, corner))
 }

@@ -35,6 +35,13 @@ impl Ash {
         if ash.converges(reach, horizon) { Err(Unsettled::Converging) } else { Ok(ash) }
     }
 
+    /// The parts of some cells that repeat within `horizon`, whatever becomes of them later.
+    pub(crate) fn among(law: &mut Law, cells: &[Cell], horizon: usize) -> Self {
+        let envelope = envelope(law, cells, horizon).unwrap_or_default();
+        let clusters = clusters(cells, &envelope, 2 * law.range()).into_iter();
+        Self { orbits: clusters.filter_map(|cluster| Orbit::of(law, cluster, horizon)).collect() }
+    }
+
     fn converges(&self, reach: i32, horizon: usize) -> bool {
         let (still, ships): (Vec<_>, Vec<_>) =
             self.orbits.iter().partition(|orbit| orbit.shift == [0, 0]);

@@ -55,8 +55,10 @@ impl Catalogue {
         self.shapes.insert(shape, found[first..].to_vec());
     }
 
-    pub(crate) fn look_up_all(&mut self, ash: &Ash, found: &mut Vec<usize>) {
-        ash.orbits.iter().for_each(|orbit| self.look_up(&orbit.phases[0], found));
+    pub(crate) fn objects(&mut self, ash: &Ash) -> Vec<usize> {
+        let mut found = Vec::new();
+        ash.orbits.iter().for_each(|orbit| self.look_up(&orbit.phases[0], &mut found));
+        found
     }
 
     fn spell(&self, orbit: &Orbit) -> String {

@@ -80,6 +80,12 @@ pub(crate) fn cells_of(pattern: &Pattern, origin: &(BigInt, BigInt)) -> Option<V
     Some(cells)
 }
 
+/// A pattern's cells as seen from the corner of its bounds, and that corner.
+pub(crate) fn listed(pattern: &Pattern) -> Option<(Vec<Cell>, (BigInt, BigInt))> {
+    let corner = pattern.bounds().map(|bounds| (bounds.x, bounds.y)).unwrap_or_default();
+    Some((cells_of(pattern, &corner)?, corner))
+}
+
 /// The cells moved so that the first is at (0, 0).
 pub(crate) fn normalised(cells: &[Cell]) -> impl Iterator<Item = Cell> {
     cells.iter().map(|cell| cell.moved([-cells[0].x, -cells[0].y]))

@@ -6,6 +6,7 @@
 //! before the next step.
 
 use std::array::from_fn;
+use std::ops::Range;
 use std::sync::Arc;
 
 use fearless_simd::{Level, Simd, dispatch};
@@ -27,7 +28,7 @@ pub(crate) const RADIUS: [usize; 2] =
     [(COLUMNS + ROWS / 2) * WIDTH / 2 + WIDTH, (ROWS / 2 + 1) * HEIGHT];
 
 /// A tile of one dish.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Tile(u16);
 
 impl Tile {
@@ -99,10 +100,9 @@ pub(crate) struct Dishes {
     cells: Box<Each<Line>>,
     /// The cells a step ago.
     earlier: Box<Each<Line>>,
-    /// The tiles for the next step, some of them several times.
-    woken: Vec<Tile>,
-    awake: Vec<Tile>,
-    is_listed: Box<Each<bool>>,
+    woken: Woken,
+    /// Room for a list of any tiles.
+    awake: Box<Each<Tile>>,
     is_marked: Box<Each<bool>>,
     marked: [Vec<Tile>; DISHES],
     /// The tiles that were marked since the caller last emptied this.
@@ -120,51 +120,48 @@ impl Dishes {
             level: settings.instructions.level(),
             earlier: cells.clone(),
             cells,
-            woken: Vec::new(),
-            awake: Vec::new(),
-            is_listed: flags.clone(),
+            woken: Woken { columns: [[0; 64]; DISHES], rows: [0; DISHES] },
+            awake: each(Tile(0)),
             is_marked: flags,
             marked: Default::default(),
             newly_marked: Vec::new(),
         }
     }
 
-    /// Advances every dish by [`MARGIN`] generations. The result has a bit for each that changed.
-    pub(crate) fn step(&mut self) -> u32 {
-        list_once(&mut self.woken, &mut self.is_listed);
-        std::mem::swap(&mut self.woken, &mut self.awake);
+    /// Advances every dish by [`MARGIN`] generations.
+    pub(crate) fn step(&mut self) {
         let Self { kernels, batch, cells, earlier, woken, awake, is_marked, .. } = self;
-        woken.resize(7 * awake.len(), Tile::default());
-        let (kernel, woken) = (&kernels[0], &mut woken[..]);
+        let kernel = &kernels[0];
         let (cells, next, is_marked) = (&**cells, &mut **earlier, &mut **is_marked);
-        let (count, changed_dishes) = dispatch!(self.level, simd => {
-            let (mut count, mut changed_dishes) = (0, 0);
-            for tiles in awake.chunks(SLOTS) {
-                gather(simd, cells, tiles, batch);
-                (0..tiles.len()).step_by(kernel.width()).for_each(|slot| kernel.run(batch, slot));
-                let windows = &batch.windows()[0];
-                let mut changed = 0u64;
-                for slot in (0..tiles.len().min(SLOTS)).rev() {
-                    batch::take_tile(windows, slot, &mut next[tiles[slot].index()].0);
-                    changed = 2 * changed + u64::from(batch::changes(windows, slot).anywhere != 0);
-                }
-                while changed != 0 {
-                    let slot = changed.trailing_zeros() as usize;
-                    let tile = tiles[slot];
-                    count += around(tile, batch::changes(windows, slot), &mut woken[count..]);
-                    changed_dishes |= 1 << tile.dish();
-                    if !std::mem::replace(&mut is_marked[tile.index()], true) {
-                        self.marked[tile.dish()].push(tile);
-                        self.newly_marked.push(tile);
-                    }
-                    changed &= changed - 1;
-                }
+        dispatch!(self.level, simd => {
+        let count = woken.take(0..DISHES, awake);
+        for tiles in awake[..count].chunks(SLOTS) {
+            gather(simd, cells, tiles, batch);
+            (0..tiles.len()).step_by(kernel.width()).for_each(|slot| kernel.run(batch, slot));
+            let windows = &batch.windows()[0];
+            let mut changed = 0u64;
+            for slot in (0..tiles.len().min(SLOTS)).rev() {
+                batch::take_tile(windows, slot, &mut next[tiles[slot].index()].0);
+                changed = 2 * changed + u64::from(batch::changes(windows, slot).anywhere != 0);
             }
-            (count, changed_dishes)
+            while changed != 0 {
+                let slot = changed.trailing_zeros() as usize;
+                let tile = tiles[slot];
+                woken.wake_around(tile, batch::changes(windows, slot));
+                if !std::mem::replace(&mut is_marked[tile.index()], true) {
+                    self.marked[tile.dish()].push(tile);
+                    self.newly_marked.push(tile);
+                }
+                changed &= changed - 1;
+            }
+        }
         });
-        self.woken.truncate(count);
         std::mem::swap(&mut self.cells, &mut self.earlier);
-        changed_dishes
+    }
+
+    /// Whether the last step left a dish as it was.
+    pub(crate) fn is_still(&self, dish: usize) -> bool {
+        self.woken.rows[dish] == 0
     }
 
     /// The tiles of a dish that may hold cells.
@@ -195,7 +192,7 @@ impl Dishes {
     pub(crate) fn flip(&mut self, tile: Tile, cells: &Rows) {
         let rows = &mut self.cells[tile.index()].0;
         *rows = from_fn(|y| rows[y] ^ cells[y]);
-        push_around(tile, cells, &mut self.woken);
+        self.woken.wake_around(tile, Changes::of(cells));
         if !std::mem::replace(&mut self.is_marked[tile.index()], true) {
             self.marked[tile.dish()].push(tile);
             self.newly_marked.push(tile);
@@ -215,18 +212,17 @@ impl Dishes {
     pub(crate) fn clear(&mut self, dish: usize) {
         self.marked[dish].iter().for_each(|tile| self.cells[tile.index()].0 = EMPTY);
         self.unmark_empty(dish);
-        self.woken.retain(|tile| tile.dish() != dish);
+        self.woken.take(dish..dish + 1, &mut self.awake);
     }
 
-    /// Visits each tile of a dish with its cells, and with all that live during the next step.
+    /// Visits each tile of a still dish with its cells, and with all that live during the next step.
     pub(crate) fn envelope(&mut self, dish: usize, mut visit: impl FnMut(Tile, &Rows, &Rows)) {
-        let Self { kernels, batch, cells, awake: tiles, .. } = self;
-        let kernel = &kernels[0];
-        tiles.clear();
+        let Self { kernels, batch, cells, woken, awake, .. } = self;
         for &tile in self.marked[dish].iter().filter(|tile| !is_empty(&cells[tile.index()].0)) {
-            push_around(tile, &cells[tile.index()].0, tiles);
+            woken.wake_around(tile, Changes::of(&cells[tile.index()].0));
         }
-        list_once(tiles, &mut self.is_listed);
+        let count = woken.take(dish..dish + 1, awake);
+        let (kernel, tiles) = (&kernels[0], &awake[..count]);
         dispatch!(self.level, simd => for tiles in tiles.chunks(kernel.width()) {
             gather(simd, cells, tiles, batch);
             kernel.run(batch, 0);
@@ -254,32 +250,53 @@ fn gather<S: Simd>(simd: S, cells: &Each<Line>, tiles: &[Tile], batch: &mut Batc
     }
 }
 
-/// Starts a list with a tile and the neighbours that see its changes, and returns how many.
-#[inline(always)]
-fn around(tile: Tile, changes: Changes, list: &mut [Tile]) -> usize {
-    let (list, mut count) = (&mut list[..7], 1);
-    list[0] = tile;
-    for side in 0..6 {
-        list[count] = tile.neighbour(side);
-        count += usize::from(changes.is_seen_from(side));
-    }
-    count
+/// The tiles for the next step.
+struct Woken {
+    /// For each row of each dish, a bit for each of its tiles.
+    columns: [[u64; 64]; DISHES],
+    /// For each dish, a bit for each row that may have any.
+    rows: [u64; DISHES],
 }
 
-fn push_around(tile: Tile, cells: &Rows, list: &mut Vec<Tile>) {
-    let mut tiles = [tile; 7];
-    let count = around(tile, Changes::of(cells), &mut tiles);
-    list.extend(&tiles[..count]);
-}
-
-/// Drops the repeats from a list, without branches. `is_listed` is all false before and after.
-fn list_once(tiles: &mut Vec<Tile>, is_listed: &mut Each<bool>) {
-    let (list, mut count) = (&mut tiles[..], 0);
-    for index in 0..list.len() {
-        let tile = list[index];
-        list[count] = tile;
-        count += usize::from(!std::mem::replace(&mut is_listed[tile.index()], true));
+impl Woken {
+    /// Wakes a tile and the neighbours that see its changes.
+    #[inline(always)]
+    fn wake_around(&mut self, tile: Tile, changes: Changes) {
+        let (dish, number) = (tile.dish() % DISHES, tile.index() % TILES);
+        let (above, left) = (number / COLUMNS - 1, number % COLUMNS - 1);
+        let sees = |side| u64::from(changes.is_seen_from(side));
+        let around = [2 * sees(0) + 4 * sees(1), sees(2) + 2 + 4 * sees(3), sees(4) + 2 * sees(5)];
+        for (row, columns) in around.into_iter().enumerate() {
+            self.columns[dish][(above + row) % 64] |= columns << left;
+        }
+        self.rows[dish] |= 0b111 << above;
     }
-    tiles.truncate(count);
-    tiles.iter().for_each(|tile| is_listed[tile.index()] = false);
+
+    /// Moves the tiles of some dishes to the start of a list, and returns how many.
+    #[inline(always)]
+    fn take(&mut self, dishes: Range<usize>, list: &mut Each<Tile>) -> usize {
+        let mut count = 0;
+        for dish in dishes {
+            let mut rows = std::mem::take(&mut self.rows[dish]);
+            while rows != 0 {
+                let row = rows.trailing_zeros() as usize;
+                let mut columns = std::mem::take(&mut self.columns[dish][row % 64]);
+                let (first, end) =
+                    (dish * TILES + row * COLUMNS, count + columns.count_ones() as usize);
+                // Four at a time, some of them spurious, is quicker than a loop of unknown length.
+                loop {
+                    for _ in 0..4 {
+                        list[count % NUMBERS] =
+                            Tile(first as u16 + columns.trailing_zeros() as u16);
+                        (count, columns) = (count + 1, columns & columns.wrapping_sub(1));
+                    }
+                    if columns == 0 {
+                        break;
+                    }
+                }
+                (count, rows) = (end, rows & (rows - 1));
+            }
+        }
+        count
+    }
 }

@@ -6,12 +6,11 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::snapshot::listed;
+use super::ash::Ash;
+use super::cells::{Cell, Extent, cells_of, clusters, listed, normalised};
+use super::law::Law;
+use super::orbit::Track;
 use crate::Pattern;
-use crate::analysis::objects::{Ash, Cell, Extent, Law, Track, cells_of, clusters, normalised};
-
-/// How many multiples of the population's period are tried as the source's.
-pub(super) const MULTIPLES: u64 = 8;
 
 /// How far the source of the growth moves from `before` to `after`, a period later.
 ///

@@ -5,63 +5,73 @@ use crate::Universe;
 /// The fewest generations for which a population must have repeated to suggest anything.
 const CONVINCING: usize = 32;
 
-pub(super) struct Populations(Vec<u64>);
+pub(crate) struct Populations {
+    counts: Vec<u64>,
+    next_proof: u64,
+}
 
 impl Populations {
-    pub(super) fn new(start: &Universe) -> Self {
-        let mut populations = Self(Vec::new());
+    pub(crate) fn new(start: &Universe) -> Self {
+        let mut populations = Self { counts: Vec::new(), next_proof: 40 };
         populations.push(start);
         populations
     }
 
-    pub(super) fn push(&mut self, universe: &Universe) {
-        self.0.push(universe.population().try_into().unwrap_or(u64::MAX));
+    /// Adds the next population. Ever more rarely, it says that it is time to try a proof.
+    pub(crate) fn push(&mut self, universe: &Universe) -> bool {
+        self.counts.push(universe.population().try_into().unwrap_or(u64::MAX));
+        let is_time = self.age() == self.next_proof;
+        if is_time {
+            // An odd step meets the objects in another phase.
+            self.next_proof += (self.age() / 8).max(16) | 1;
+        }
+        is_time
     }
 
     /// The latest generation.
-    pub(super) fn age(&self) -> u64 {
-        self.0.len() as u64 - 1
+    pub(crate) fn age(&self) -> u64 {
+        self.counts.len() as u64 - 1
     }
 
-    pub(super) fn at(&self, generation: u64) -> u64 {
-        self.0[generation as usize]
+    pub(crate) fn at(&self, generation: u64) -> u64 {
+        self.counts[generation as usize]
     }
 
-    pub(super) fn last(&self) -> u64 {
+    pub(crate) fn last(&self) -> u64 {
         self.at(self.age())
     }
 
     /// What each generation gained over the one a period before, latest first.
     fn gains(&self, period: usize) -> impl Iterator<Item = i128> {
-        let pairs = self.0.iter().rev().zip(self.0.iter().rev().skip(period));
+        let pairs = self.counts.iter().rev().zip(self.counts.iter().rev().skip(period));
         pairs.map(|(&late, &early)| i128::from(late) - i128::from(early))
     }
 
     /// The shortest period that the latest generations have had three times over.
-    pub(super) fn recent_period(&self) -> Option<u64> {
+    pub(crate) fn recent_period(&self) -> Option<u64> {
         let repeats = |&period: &usize| {
             self.gains(period).take(CONVINCING.max(2 * period)).all(|gain| gain == 0)
         };
-        (1..=self.0.len() / 3).find(repeats).map(|period| period as u64)
+        (1..=self.counts.len() / 3).find(repeats).map(|period| period as u64)
     }
 
     /// The shortest period with one same gain all through the later half of the run.
-    pub(super) fn period_of_growth(&self) -> Option<u64> {
+    pub(crate) fn period_of_growth(&self) -> Option<u64> {
         let is_steady = |&period: &usize| {
-            let mut gains = self.gains(period).take(self.0.len() / 2);
+            let mut gains = self.gains(period).take(self.counts.len() / 2);
             gains.next().is_some_and(|latest| latest > 0 && gains.all(|gain| gain == latest))
         };
-        (1..=self.0.len() / 8).find(is_steady).map(|period| period as u64)
+        (1..=self.counts.len() / 8).find(is_steady).map(|period| period as u64)
     }
 
     /// The first generation from which the population has had a period.
-    pub(super) fn repeats_from(&self, period: u64) -> u64 {
+    pub(crate) fn repeats_from(&self, period: u64) -> u64 {
         let repeated = self.gains(period as usize).take_while(|&gain| gain == 0).count();
-        self.0.len() as u64 - period - repeated as u64
+        self.counts.len() as u64 - period - repeated as u64
     }
 
     /// The first generation from which the population has been as a formula says.
-    pub(super) fn follows_from(&self, formula: impl Fn(i64) -> u64) -> u64 {
+    pub(crate) fn follows_from(&self, formula: impl Fn(i64) -> u64) -> u64 {
         let strays = |&generation: &u64| self.at(generation) != formula(generation as i64);
         (0..=self.age()).rfind(strays).map_or(0, |generation| generation + 1)
     }
