@@ -69,7 +69,7 @@ fn collections_in_mid_step_keep_a_long_run_exact() {
         assert_eq!(universe.population(), 633u32.into());
         universe.bounds()
     };
-    for limit in [2_000_000] {
+    for limit in [700_000, 2_000_000] {
         assert_eq!(run(Some(limit)), run(None));
     }
 }

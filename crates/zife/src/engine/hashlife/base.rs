@@ -1,23 +1,23 @@
-//! The base case: the middle of 64×64 cells, up to 16 generations on.
+//! The base case: the middle of 32×32 cells, up to 8 generations on.
 //!
-//! Each lane of a vector holds a row of a different square. A generation spoils one more cell
-//! all round the edge, so it has two rows fewer to work on than the one before.
+//! Each half of a vector's lane holds a row of a different square. A generation spoils one more
+//! cell all round the edge, so it has two rows fewer to work on than the one before, and what is
+//! shifted in from the other half does no harm.
 
-use super::store::{Quarters, Store};
+use super::set::place;
+use super::store::{LeafPlane, Quarters, Store};
 use crate::Instructions;
-use crate::kernel::{Block, Logic, Place, Planes, Routine, Spills, Step, Vectors};
+use crate::engine::pages::prefetch;
+use crate::kernel::{Block, Logic, Place, Planes, Routine, Spills, Step, Vectors, Wire};
 use crate::rule::{States, Table};
 
-/// The most generations that leave the middle 32×32 cells exact.
-pub(super) const GENERATIONS: usize = 16;
+/// The most generations that leave the middle 16×16 cells exact.
+pub(super) const GENERATIONS: usize = 8;
 
-/// The stream of leaves, as they are stored: a word is two rows.
+/// The stream of leaves, in words as they are stored: eight for each lane, of its two squares.
 const LEAVES: usize = 0;
-/// The stream of the square's rows, with the planes of each together.
+/// The stream of the squares' rows, with the planes of each together.
 const ROWS: usize = 1;
-
-/// The rows in one turn of a loop. Each turn repeats some work for the two rows around them.
-const TURN: usize = 8;
 
 /// Advances squares of four leaves.
 pub(super) struct Base {
@@ -39,7 +39,7 @@ impl Base {
         planes: usize,
         instructions: Instructions,
     ) -> Self {
-        let square = || Vectors::zeroed(64 * planes * instructions.lanes());
+        let square = || Vectors::zeroed(32 * planes * instructions.lanes());
         Self {
             instructions,
             planes,
@@ -51,18 +51,18 @@ impl Base {
         }
     }
 
-    /// Replaces `middles` with the rows of a leaf for each square.
+    /// Replaces `middles` with the planes of a leaf for each square.
     pub(super) fn advance(
         &mut self,
         store: &Store,
         squares: &[Quarters],
         (generations, parity): (usize, usize),
-        middles: &mut Vec<u32>,
+        middles: &mut Vec<LeafPlane>,
     ) {
         if self.routines[generations][parity].is_none() {
             self.routines[generations][parity] = Some(self.compile(generations, parity));
         }
-        middles.resize(squares.len() * 32 * self.planes, 0);
+        middles.resize(squares.len() * self.planes, [0; 4]);
         let routine = (generations, parity);
         match self.instructions.lanes() {
             2 => self.run::<2>(store, squares, routine, middles),
@@ -76,76 +76,69 @@ impl Base {
         store: &Store,
         squares: &[Quarters],
         (generations, parity): (usize, usize),
-        middles: &mut [u32],
+        middles: &mut [LeafPlane],
     ) {
         let routine = self.routines[generations][parity].as_ref().expect("it is compiled");
-        let words = 16 * self.planes;
-        let groups = squares.chunks(LANES).zip(middles.chunks_mut(LANES * 2 * words));
-        for (index, (group, middles)) in groups.enumerate() {
-            let next = squares.iter().skip(LANES * (index + 1)).take(LANES);
-            next.flatten().for_each(|&leaf| store.prefetch_leaf(leaf));
-
-            let vectors = self.leaves.as_chunks_mut::<LANES>().0;
-            for (lane, square) in group.iter().enumerate().take(LANES) {
-                for (&leaf, vectors) in square.iter().zip(vectors.chunks_exact_mut(words)) {
-                    let planes = bytemuck::cast_slice::<u32, [u64; 16]>(store.leaf(leaf));
-                    for (plane, vectors) in planes.iter().zip(vectors.as_chunks_mut::<16>().0) {
-                        (0..16).for_each(|word| vectors[word][lane] = plane[word]);
+        let (leaves, planes) = (store.leaves(), self.planes);
+        squares.as_flattened().iter().for_each(|&leaf| prefetch(leaves, place(leaf) * planes));
+        for (group, middles) in
+            squares.chunks(2 * LANES).zip(middles.chunks_mut(2 * LANES * planes))
+        {
+            for (plane, vectors) in Self::slots::<LANES>(&mut self.leaves).enumerate() {
+                for (i, square) in group.iter().enumerate() {
+                    for (&leaf, vectors) in square.iter().zip(&mut vectors[i % 2]) {
+                        let words = leaves[place(leaf) * planes + plane];
+                        (0..4).for_each(|word| vectors[word][i / 2 % LANES] = words[word]);
                     }
                 }
             }
             routine.run([(&mut self.leaves, 0), (&mut self.rows, 0)], &mut self.spills);
-            let vectors = self.leaves.as_chunks::<LANES>().0;
-            for (lane, middle) in middles.chunks_exact_mut(2 * words).enumerate().take(LANES) {
-                let planes = middle.as_chunks_mut::<32>().0;
-                for (plane, vectors) in planes.iter_mut().zip(vectors.as_chunks::<16>().0) {
-                    *plane = bytemuck::cast(vectors.map(|vector| vector[lane]));
+            for (plane, vectors) in Self::slots::<LANES>(&mut self.leaves).enumerate() {
+                for i in 0..group.len() {
+                    let (middle, vectors) = (&mut middles[i * planes + plane], &vectors[i % 2][0]);
+                    (0..4).for_each(|word| middle[word] = vectors[word][i / 2 % LANES]);
                 }
             }
         }
     }
 
-    /// A routine that reads four leaves and writes the middle over the first.
-    fn compile(&self, generations: usize, parity: usize) -> Routine {
-        let planes = self.planes as isize;
-        let by_word =
-            |block| Step::Repeat { times: 16, stride: [1, 2 * planes, 0], body: vec![block] };
-        let top = GENERATIONS - generations;
-        let mut steps = vec![by_word(self.unpack())];
-        for done in 0..generations {
-            let (logic, rows) = (&self.logic[(parity + done) % 2], 30 + 2 * (generations - done));
-            let body = vec![self.generation(logic, top, TURN)];
-            steps.push(Step::Repeat {
-                times: rows / TURN,
-                stride: [0, TURN as isize * planes, 0],
-                body,
-            });
-            steps.push(self.generation(logic, top + rows / TURN * TURN, rows % TURN));
-        }
-        steps.push(by_word(self.pack(top)));
-        Routine::compile(self.instructions, &steps)
+    /// The stream of leaves by plane, half of a lane, quarter, word and lane.
+    fn slots<const LANES: usize>(
+        words: &mut [u64],
+    ) -> impl Iterator<Item = &mut [[[[u64; LANES]; 4]; 4]; 2]> {
+        words.as_chunks_mut().0.as_chunks_mut().0.as_chunks_mut().0.as_chunks_mut().0.iter_mut()
+    }
+
+    fn slot(plane: usize, half: usize, quarter: usize) -> isize {
+        (32 * plane + 16 * half + 4 * quarter) as isize
     }
 
     fn row(&self, row: usize, plane: usize) -> isize {
         (row * self.planes + plane) as isize
     }
 
-    fn word(&self, quarter: usize, plane: usize) -> isize {
-        16 * (quarter * self.planes + plane) as isize
+    /// A routine that writes the middle of each square over its first leaf.
+    fn compile(&self, generations: usize, parity: usize) -> Routine {
+        let stride = [1, self.row(4, 0), 0];
+        let by_word = |block| Step::Repeat { times: 4, stride, body: vec![block] };
+        let top = GENERATIONS - generations;
+        let mut steps = vec![by_word(self.unpack())];
+        for done in 0..generations {
+            let rows = 14 + 2 * (generations - done);
+            steps.push(self.generation(&self.logic[(parity + done) % 2], top, rows));
+        }
+        steps.push(by_word(self.pack(top)));
+        Routine::compile(self.instructions, &steps)
     }
 
-    /// Turns a word of each leaf into two rows of each half of the square.
+    /// Turns a word of each leaf into four rows, in the north and in the south.
     fn unpack(&self) -> Step {
         let mut block = Block::new(self.instructions);
-        let low = block.constant(vec![u32::MAX.into(); block.lanes()]);
         for plane in 0..self.planes {
-            for half in 0..2 {
-                let [west, east] =
-                    [0, 1].map(|side| block.load(LEAVES, self.word(2 * half + side, plane)));
-                let (west_second, east_first) = (block.shift(west, -32), block.shift(east, 32));
-                let rows =
-                    [block.select(low, west, east_first), block.select(low, west_second, east)];
-                for (row, cells) in (32 * half..).zip(rows) {
+            for (west, top) in [(0, 0), (2, 16)] {
+                let words = [0, 1, 2, 3]
+                    .map(|i| block.load(LEAVES, Self::slot(plane, i / 2, west + i % 2)));
+                for (row, cells) in (top..).zip(transpose(&mut block, words)) {
                     block.store(ROWS, self.row(row, plane), cells);
                 }
             }
@@ -172,18 +165,32 @@ impl Base {
         Step::Block(block)
     }
 
-    /// Turns the middles of two rows, from row `top` on, into a word of a leaf.
+    /// Turns the middles of four rows, from row `top` on, into a word of each square's result.
     fn pack(&self, top: usize) -> Step {
         let mut block = Block::new(self.instructions);
-        let low = block.constant(vec![u32::MAX.into(); block.lanes()]);
         for plane in 0..self.planes {
-            let [first, second] = [(0, -16), (1, 16)].map(|(row, by)| {
+            let rows = [0, 1, 2, 3].map(|row| {
                 let cells = block.load(ROWS, self.row(top + row, plane));
-                block.shift(cells, by)
+                block.shift(cells, -8)
             });
-            let word = block.select(low, first, second);
-            block.store(LEAVES, self.word(0, plane), word);
+            let [first, _, second, _] = transpose(&mut block, rows);
+            block.store(LEAVES, Self::slot(plane, 0, 0), first);
+            block.store(LEAVES, Self::slot(plane, 1, 0), second);
         }
         Step::Block(block)
     }
+}
+
+/// Transposes four lanes of four 16-bit fields.
+fn transpose(block: &mut Block, mut words: [Wire; 4]) -> [Wire; 4] {
+    let (halves, quarters) = ((32, 0xffff_ffff), (16, 0xffff_0000_ffff));
+    for (one, other, (by, low)) in
+        [(0, 2, halves), (1, 3, halves), (0, 1, quarters), (2, 3, quarters)]
+    {
+        let low = block.constant(vec![low; block.lanes()]);
+        let (down, up) = (block.shift(words[one], -by), block.shift(words[other], by));
+        words[one] = block.select(low, words[one], up);
+        words[other] = block.select(low, down, words[other]);
+    }
+    words
 }

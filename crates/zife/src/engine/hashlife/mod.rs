@@ -1,6 +1,6 @@
 //! HashLife: a quadtree that stores each distinct square once, and remembers its future.
 //!
-//! A node of level k is a square of side 2^k: a leaf of 32×32 cells, or a branch of four nodes.
+//! A node of level k is a square of side 2^k: a leaf of 16×16 cells, or a branch of four nodes.
 //! Its cells decide those of its middle half for 2^(k-2) generations, its *full time*, and that
 //! middle, so much later, is its *result*. A result is made of the results of smaller nodes, so a
 //! pattern that repeats itself in space or time is solved once, however far it runs.
@@ -11,6 +11,7 @@
 //! Under a B0 rule whose background blinks, every full time starts at an even generation.
 
 mod base;
+mod bucket;
 mod convert;
 mod pace;
 mod root;
@@ -40,10 +41,11 @@ type Id = u32;
 /// The empty square of every level, which is its own result.
 const EMPTY: Id = 0;
 
-const LEAF_LEVEL: u32 = 5;
+const LEAF_LEVEL: u32 = 4;
+const LEAF_SIDE: usize = 1 << LEAF_LEVEL;
 
 /// The level of four leaves, where the kernel takes over from the recursion.
-const BASE_LEVEL: u32 = 6;
+const BASE_LEVEL: u32 = 5;
 
 /// Asks whether to go on.
 type Poll<'a> = &'a mut dyn FnMut() -> Result<(), Stop>;
@@ -121,7 +123,7 @@ impl HashLife {
             let poll = &mut || progress.poll().map_err(|_| Stop::Cancelled);
             let stop = match self.step(&generations, is_odd, poll) {
                 Ok(()) => {
-                    if generations == whole && !is_swept {
+                    if generations == whole {
                         self.pace.finished(self.solver.work);
                     }
                     is_swept = false;
@@ -138,9 +140,7 @@ impl HashLife {
                     return Err(progress.out_of_memory(self.limit));
                 }
                 Stop::Full => {
-                    if is_swept {
-                        self.pace.gave_up(exponent, self.solver.work);
-                    }
+                    self.pace.ran_out_of_memory(exponent);
                     if let Err(Stop::Cancelled) = self.sweep(poll) {
                         return Err(UniverseError::Cancelled);
                     }

@@ -19,15 +19,17 @@ pub(super) struct Pace {
     last_work: u64,
     /// The work of this call to advance, so far.
     total: u64,
+    /// Whether a step of this call has run out of memory.
+    is_cramped: bool,
 }
 
 impl Pace {
     pub(super) fn new() -> Self {
-        Self { exponent: 10, rise: 8, last_work: 0, total: 0 }
+        Self { exponent: 10, rise: 8, last_work: 0, total: 0, is_cramped: false }
     }
 
     pub(super) fn start_run(&mut self) {
-        self.total = 0;
+        (self.total, self.is_cramped) = (0, false);
     }
 
     pub(super) fn exponent(&self) -> u32 {
@@ -41,7 +43,7 @@ impl Pace {
 
     /// The work after which to give up a step.
     pub(super) fn most_work(&self) -> u64 {
-        if self.exponent > 4 { PATIENCE * self.budget() } else { u64::MAX }
+        if self.exponent > 3 { PATIENCE * self.budget() } else { u64::MAX }
     }
 
     /// Notes a step of the whole length.
@@ -50,8 +52,17 @@ impl Pace {
         // Work that hardly grew with the step is a regular pattern's, and may never grow.
         let is_regular = headroom > 0 && work <= 4 * self.last_work;
         self.rise = if is_regular { headroom.max(2 * self.rise) } else { headroom };
+        if self.is_cramped {
+            self.rise = self.rise.min(1);
+        }
         self.exponent += self.rise;
         (self.last_work, self.total) = (work, self.total + work);
+    }
+
+    /// Notes that a step of at least 2 to this power did not fit in memory.
+    pub(super) fn ran_out_of_memory(&mut self, exponent: u32) {
+        self.is_cramped = true;
+        self.gave_up(exponent, 0);
     }
 
     /// Notes that a step of at least 2 to this power was given up.

@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
 use super::store::Store;
-use super::{BASE_LEVEL, EMPTY, Id, LEAF_LEVEL, Poll, Stop};
+use super::{BASE_LEVEL, EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, Poll, Stop};
 use crate::pattern::Bitmap;
 
 /// A branch of some level. It is always centred on the same point.
@@ -22,7 +22,7 @@ impl Root {
 
     /// The same cells in a square of a higher level.
     pub(super) fn widened(self, store: &mut Store, level: u32, poll: Poll) -> Result<Self, Stop> {
-        store.grow(0, 4 * (level - self.level) as usize + 1, poll)?;
+        store.make_room(0, 4 * (level - self.level) as usize + 1, &[self.id], poll)?;
         let mut quarters = store.branches().quarters(self.id).to_vec();
         for _ in self.level..level {
             let mut framed = [[EMPTY; 4]; 4];
@@ -34,6 +34,7 @@ impl Root {
 
     /// The same cells in the smallest square.
     pub(super) fn trimmed(self, store: &mut Store, poll: Poll) -> Result<Self, Stop> {
+        store.grow(0, 1, poll)?;
         let (branches, mut level) = (store.branches(), self.level);
         let mut quarters = branches.quarters(self.id);
         let is_framed = |(i, &id): (usize, &Id)| {
@@ -42,7 +43,6 @@ impl Root {
         while level > BASE_LEVEL && quarters.iter().enumerate().all(is_framed) {
             (quarters, level) = (branches.centre(quarters), level - 1);
         }
-        store.grow(0, 1, poll)?;
         Ok(Self { id: store.branch(quarters), level })
     }
 
@@ -64,14 +64,13 @@ impl Root {
             path.push((store.branches().quarters(id), quarter));
             id = store.branches().quarters(id)[quarter];
         }
-        let [x, y] = [x, y].map(|place| place.iter_u32_digits().next().unwrap_or(0) % 32);
+        let [x, y] =
+            [x, y].map(|place| place.iter_u32_digits().next().unwrap_or(0) as usize % LEAF_SIDE);
         let mut rows = store.leaf(id).to_vec();
-        for (plane, row) in rows.iter_mut().skip(y as usize).step_by(32).enumerate() {
-            *row = *row & !(1 << x) | u32::from(state >> plane & 1) << x;
+        for (plane, row) in rows.iter_mut().skip(y).step_by(LEAF_SIDE).enumerate() {
+            *row = *row & !(1 << x) | u16::from(state >> plane & 1) << x;
         }
-        let mut leaf = Vec::new();
-        store.intern_leaves(&rows, &mut leaf);
-        let id = path.into_iter().rfold(leaf[0], |id, (mut quarters, quarter)| {
+        let id = path.into_iter().rfold(store.add_leaf(&rows), |id, (mut quarters, quarter)| {
             quarters[quarter] = id;
             store.branch(quarters)
         });
@@ -112,7 +111,7 @@ fn paint_near(store: &Store, window: &mut Bitmap, id: Id, level: u32, x: i64, y:
     }
     if level == LEAF_LEVEL {
         for (index, &cells) in store.leaf(id).iter().enumerate() {
-            window.or_word_at(index / 32, x, y + index as i64 % 32, cells.into());
+            window.or_word_at(index / LEAF_SIDE, x, y + (index % LEAF_SIDE) as i64, cells.into());
         }
         return;
     }

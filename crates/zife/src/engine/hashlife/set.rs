@@ -6,9 +6,11 @@
 //! Records never move. After a collection, the marks say which places may be filled again.
 
 use std::io;
+use std::ops::Range;
 
-use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x16};
+use fearless_simd::{Level, Simd, dispatch};
 
+use super::bucket::{self, Bucket, enter, hash, home, same, tagged};
 use super::{EMPTY, Id, Poll, Stop};
 use crate::engine::pages::{Pages, prefetch};
 
@@ -18,17 +20,11 @@ pub(super) const LEAF: Id = 1 << 31;
 /// The most records. The ids above them are free to mean something else.
 pub(super) const MOST: usize = LEAF as usize - 64;
 
-/// A cache line of the index: a byte of each entry's hash, the number of entries, and their ids.
-type Bucket = [u32; 16];
-const COUNT: usize = 3;
-const IDS: usize = 4;
-const ENTRIES: usize = 12;
-
 /// The average entries in a bucket when the set is full.
 const LOAD: usize = 8;
 
-/// The keys in one pass, few enough for what they prefetch to stay in the nearest cache.
-const PASS: usize = 128;
+/// The keys in one pass: enough to hide the wait for memory, and one mask.
+const PASS: usize = u64::BITS as usize;
 
 /// The words of a record's key, and of the whole record.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,7 +37,7 @@ impl Shape {
     pub(super) const BRANCH: Self = Self { key: 4, record: 5 };
 
     pub(super) const fn leaf(planes: usize) -> Self {
-        Self { key: 32 * planes, record: 32 * planes }
+        Self { key: 8 * planes, record: 8 * planes }
     }
 
     /// The bytes for each record that a set has room for, with its index entry and marks.
@@ -66,6 +62,7 @@ pub(super) struct Set {
     buckets: usize,
     /// The first place that is yet to be entered in a new index.
     unindexed: usize,
+    hashes: Vec<u64>,
 }
 
 /// A bit for each place in a set.
@@ -107,6 +104,7 @@ impl Set {
             index: Pages::zeroed(16 * buckets)?,
             buckets,
             unindexed: 0,
+            hashes: Vec::new(),
         })
     }
 
@@ -121,6 +119,12 @@ impl Set {
     /// The number of records that can still be added.
     pub(super) fn room(&self) -> usize {
         self.capacity - self.len
+    }
+
+    /// Whether so many records can be added at once.
+    #[inline]
+    pub(super) fn has_room(&self, records: usize) -> bool {
+        records <= self.room() && self.unindexed == usize::MAX
     }
 
     /// The words of all records, by place.
@@ -169,10 +173,9 @@ impl Set {
             let end = self.next.max(64 * self.marks.0.len());
             let places = self.unindexed..end.min(self.unindexed + (1 << 16));
             self.unindexed = if places.end == end { usize::MAX } else { places.end };
-            self.with_shape(
-                #[inline(always)]
-                |set, shape| set.index_places(shape, places),
-            );
+            dispatch!(self.level, simd => self.with_shape(#[inline(always)] |set, shape| {
+                set.index_places(simd, shape, places);
+            }));
             if self.unindexed != usize::MAX {
                 poll()?;
             }
@@ -181,11 +184,11 @@ impl Set {
     }
 
     #[inline(always)]
-    fn index_places(&mut self, shape: Shape, places: std::ops::Range<usize>) {
+    fn index_places(&mut self, simd: impl Simd, shape: Shape, places: Range<usize>) {
         let (records, index) = (&*self.records, &mut *self.index);
-        let mut entries = Vec::with_capacity(PASS);
-        for first in places.clone().step_by(PASS) {
-            for place in first..places.end.min(first + PASS) {
+        let mut entries = Vec::with_capacity(2 * PASS);
+        for first in places.clone().step_by(2 * PASS) {
+            for place in first..places.end.min(first + 2 * PASS) {
                 if place < self.next || self.marks.contains(place) {
                     let hash = hash(&records[place * shape.record..][..shape.key]);
                     prefetch(index, 16 * home(hash, self.buckets));
@@ -195,10 +198,9 @@ impl Set {
             let buckets = &mut index.as_chunks_mut().0[..self.buckets];
             for (hash, id) in entries.drain(..) {
                 let mut at = home(hash, buckets.len());
-                while buckets[at][COUNT] as usize == ENTRIES {
+                while !enter(simd, &mut buckets[at], hash, id) {
                     at = (at + 1) % buckets.len();
                 }
-                enter(&mut buckets[at], hash, id);
             }
         }
     }
@@ -215,106 +217,77 @@ impl Set {
 
     /// Appends the id of each key to `ids`, adding the records that are new. There must be room.
     pub(super) fn intern(&mut self, keys: &[u32], ids: &mut Vec<Id>) {
-        debug_assert!(self.unindexed == usize::MAX && keys.len() / self.shape.key <= self.room());
+        debug_assert!(self.has_room(keys.len() / self.shape.key));
         dispatch!(self.level, simd => self.with_shape(#[inline(always)] |set, shape| {
-            for keys in keys.chunks(PASS * shape.key) {
-                let first = ids.len();
-                ids.resize(first + keys.len() / shape.key, EMPTY);
-                set.intern_pass(simd, shape, keys, &mut ids[first..]);
-            }
+            set.intern_shaped(simd, shape, keys, ids);
         }));
     }
 
+    /// Three groups of keys are under way at once, each in a different pass.
     #[inline(always)]
-    fn intern_pass(&mut self, simd: impl Simd, shape: Shape, keys: &[u32], ids: &mut [Id]) {
+    fn intern_shaped(&mut self, simd: impl Simd, shape: Shape, keys: &[u32], ids: &mut Vec<Id>) {
         let (records, index) = (&mut *self.records, &mut *self.index);
-        let mut hashes = [0; PASS];
-        for (hash_of_key, key) in hashes.iter_mut().zip(keys.chunks_exact(shape.key)) {
-            *hash_of_key = hash(key);
-            prefetch(index, 16 * home(*hash_of_key, self.buckets));
+        let buckets: &mut [Bucket] = &mut index.as_chunks_mut().0[..self.buckets];
+        let (first, count) = (ids.len(), keys.len() / shape.key);
+        ids.resize(first + count, EMPTY);
+        if self.hashes.len() < count {
+            self.hashes.resize(count, 0);
         }
+        let (ids, hashes) = (&mut ids[first..][..count], &mut self.hashes[..count]);
+        let keys_of = |group: &Range<usize>| {
+            keys[group.start * shape.key..group.end * shape.key].chunks_exact(shape.key)
+        };
+        let (mut hashed, mut guessed) = (0..0, 0..0);
+        while guessed.start < count {
+            let fresh = hashed.end..count.min(hashed.end + PASS);
+            for (hash_of_key, key) in hashes[fresh.clone()].iter_mut().zip(keys_of(&fresh)) {
+                *hash_of_key = hash(key);
+                prefetch(buckets.as_flattened(), 16 * home(*hash_of_key, buckets.len()));
+            }
 
-        // The first entry with the right tag is nearly always the record, if there is one.
-        let buckets = &mut index.as_chunks_mut().0[..self.buckets];
-        for (id, &hash) in ids.iter_mut().zip(&hashes) {
-            let bucket = &buckets[home(hash, buckets.len())];
-            let tagged = tagged(simd, bucket, hash);
-            let first = bucket[(IDS + tagged.trailing_zeros() as usize) % 16];
-            *id = std::hint::select_unpredictable(tagged == 0, EMPTY, first);
-            let start = place(*id) * shape.record;
-            (0..shape.record).step_by(16).for_each(|word| prefetch(records, start + word));
-        }
+            // The first entry with the right tag is nearly always the record, if there is one.
+            for (id, &hash) in ids[hashed.clone()].iter_mut().zip(&hashes[hashed.clone()]) {
+                let bucket = &buckets[home(hash, buckets.len())];
+                *id = bucket::first(bucket, tagged(simd, bucket, hash));
+                prefetch(records, place(*id) * shape.record);
+                prefetch(records, (place(*id) + 1) * shape.record - 1);
+            }
 
-        let (mut misses, mut missed) = ([0u8; PASS], 0);
-        for (i, (&id, key)) in ids.iter().zip(keys.chunks_exact(shape.key)).enumerate() {
-            misses[missed % PASS] = i as u8;
-            missed += usize::from(!same(&records[place(id) * shape.record..][..shape.key], key));
-        }
-
-        for i in misses[..missed].iter().map(|&i| usize::from(i)) {
-            let (key, hash) = (&keys[i * shape.key..][..shape.key], hashes[i]);
-            let mut at = home(hash, buckets.len());
-            ids[i] = 'found: loop {
-                let bucket = &mut buckets[at];
-                let mut tagged = tagged(simd, bucket, hash);
-                while tagged != 0 {
-                    let id = bucket[(IDS + tagged.trailing_zeros() as usize) % 16];
-                    if same(&records[place(id) * shape.record..][..shape.key], key) {
-                        break 'found id;
+            let mut misses = 0u64;
+            for (&id, key) in ids[guessed.clone()].iter().zip(keys_of(&guessed)).rev() {
+                let record = &records[place(id) * shape.record..][..shape.key];
+                misses = 2 * misses + u64::from(!same(record, key));
+            }
+            while misses != 0 {
+                let i = guessed.start + misses.trailing_zeros() as usize;
+                misses &= misses - 1;
+                let (key, hash) = (&keys[i * shape.key..][..shape.key], hashes[i]);
+                let mut at = home(hash, buckets.len());
+                ids[i] = 'found: loop {
+                    let bucket = &mut buckets[at];
+                    let mut tagged = tagged(simd, bucket, hash);
+                    while tagged != 0 {
+                        let id = bucket::first(bucket, tagged);
+                        if same(&records[place(id) * shape.record..][..shape.key], key) {
+                            break 'found id;
+                        }
+                        tagged &= tagged - 1;
                     }
-                    tagged &= tagged - 1;
-                }
-                if (bucket[COUNT] as usize) < ENTRIES {
                     while self.marks.contains(self.next) {
                         self.next += 1;
                     }
-                    let record = &mut records[self.next * shape.record..][..shape.record];
-                    record[..shape.key].copy_from_slice(key);
-                    record[shape.key..].fill(!0);
                     let id = self.next as Id | self.kind;
-                    (self.next, self.len) = (self.next + 1, self.len + 1);
-                    enter(bucket, hash, id);
-                    break id;
-                }
-                at = (at + 1) % buckets.len();
-            };
+                    if enter(simd, bucket, hash, id) {
+                        let record = &mut records[self.next * shape.record..][..shape.record];
+                        record[..shape.key].copy_from_slice(key);
+                        record[shape.key..].fill(!0);
+                        (self.next, self.len) = (self.next + 1, self.len + 1);
+                        break id;
+                    }
+                    at = (at + 1) % buckets.len();
+                };
+            }
+            (guessed, hashed) = (hashed, fresh);
         }
     }
-}
-
-#[inline(always)]
-fn hash(key: &[u32]) -> u64 {
-    key.as_chunks::<4>().0.iter().fold(0x9e37_79b9_7f4a_7c15, |hash, &words| {
-        let [low, high]: [u64; 2] = bytemuck::cast(words);
-        let product = u128::from(low ^ 0xbf58_476d_1ce4_e5b9) * u128::from(high ^ hash);
-        (product >> 64) as u64 ^ product as u64
-    })
-}
-
-/// Where the search for a key starts. It goes on to the next bucket while they are full.
-#[inline(always)]
-fn home(hash: u64, buckets: usize) -> usize {
-    (((hash >> 32) * buckets as u64) >> 32) as usize
-}
-
-#[inline(always)]
-fn same(one: &[u32], other: &[u32]) -> bool {
-    let words = |key| bytemuck::cast::<[u32; 4], u128>(key);
-    let pairs = one.as_chunks().0.iter().zip(other.as_chunks().0);
-    pairs.fold(0, |differences, (&one, &other)| differences | words(one) ^ words(other)) == 0
-}
-
-/// A bit for each entry whose tag is that of `hash`. An unused entry has tag 0 and is [`EMPTY`].
-#[inline(always)]
-fn tagged(simd: impl Simd, bucket: &Bucket, hash: u64) -> u32 {
-    let tags = u8x16::from_slice(simd, bytemuck::cast_slice(&bucket[..IDS]));
-    tags.simd_eq(u8x16::splat(simd, hash as u8)).to_bitmask() as u32 & ((1 << ENTRIES) - 1)
-}
-
-#[inline(always)]
-fn enter(bucket: &mut Bucket, hash: u64, id: Id) {
-    let entry = bucket[COUNT] as usize;
-    bytemuck::cast_slice_mut::<u32, u8>(bucket)[entry] = hash as u8;
-    bucket[IDS + entry] = id;
-    bucket[COUNT] += 1;
 }

@@ -12,7 +12,7 @@ use std::ops::Range;
 use num_bigint::BigUint;
 
 use super::base::{Base, GENERATIONS};
-use super::store::{PENDING, QUESTION, Quarters, Results, Store, UNKNOWN};
+use super::store::{LeafPlane, PENDING, QUESTION, Quarters, Store, UNKNOWN};
 use super::{BASE_LEVEL, EMPTY, Id, Poll, Stop};
 
 /// The nodes to solve between two polls.
@@ -66,16 +66,18 @@ pub(super) struct Solver {
     /// Every node that is in use, which is what a collection keeps.
     stack: Vec<Id>,
     keys: Vec<Quarters>,
+    /// The five squares of each node that are not its own quarters.
+    between: Vec<Quarters>,
     ids: Vec<Id>,
-    rows: Vec<u32>,
+    leaves: Vec<LeafPlane>,
     /// The nodes solved in the last step.
     pub(super) work: u64,
 }
 
 impl Solver {
     pub(super) fn new(base: Base, batch: usize) -> Self {
-        let (frames, stack, keys, ids, rows) = Default::default();
-        Self { base, batch, frames, stack, keys, ids, rows, work: 0 }
+        let (frames, stack, keys, between, ids, leaves) = Default::default();
+        Self { base, batch, frames, stack, keys, between, ids, leaves, work: 0 }
     }
 
     /// The middle of `node`, a span later. It stops once it has solved more than `most` nodes.
@@ -109,46 +111,48 @@ impl Solver {
         most: u64,
         poll: Poll,
     ) -> Result<(), Stop> {
-        self.make_room(store, 0, 1, poll)?;
+        store.make_room(0, 1, &self.stack, poll)?;
         self.descend(store, 1, level, level <= span.full_level, span);
         let mut polled = 0;
         while let Some(frame) = self.frames.last_mut() {
             frame.batch.end = frame.nodes.end.min(frame.batch.start + self.batch);
             let (level, is_full, count) = (frame.level, frame.is_full, frame.batch.len());
             let (parts, stage) = (frame.nodes.end, frame.next);
-            if count == 0 {
-                self.stack.truncate(frame.nodes.start);
-                self.frames.pop();
-                continue;
-            }
             match stage {
                 Stage::First if level == BASE_LEVEL => {
-                    self.make_room(store, count, 0, poll)?;
+                    store.make_room(count, 0, &self.stack, poll)?;
                     self.read_batch(store);
                     let generations = if is_full { (GENERATIONS, 0) } else { span.base };
-                    self.base.advance(store, &self.keys, generations, &mut self.rows);
+                    self.base.advance(store, &self.keys, generations, &mut self.leaves);
                     self.ids.clear();
-                    store.intern_leaves(&self.rows, &mut self.ids);
+                    store.intern_leaves(&self.leaves, &mut self.ids);
                     self.finish_batch(store);
                 }
                 Stage::First if is_full || span.last.bit(u64::from(level) - 3) => {
-                    self.make_room(store, 0, 5 * count, poll)?;
+                    store.make_room(0, 5 * count, &self.stack, poll)?;
                     self.push_nine(store);
                     self.set_next(Stage::Second);
                     self.descend(store, parts, level - 1, true, span);
                 }
                 Stage::First => {
                     let leaves = if level == BASE_LEVEL + 1 { 9 * count } else { 0 };
-                    self.make_room(store, leaves, 17 * count, poll)?;
+                    store.make_room(leaves, 17 * count, &self.stack, poll)?;
                     self.find_centres(store, level);
-                    self.push_four(store);
+                    self.keys.clear();
+                    self.keys.extend(self.ids.as_chunks().0.iter().flat_map(|&nine| four(nine)));
+                    store.intern_branches(&self.keys, &mut self.stack);
                     self.set_next(Stage::Join);
                     self.descend(store, parts, level - 1, level - 1 <= span.full_level, span);
                 }
                 Stage::Second => {
-                    self.make_room(store, 0, 8 * count, poll)?;
-                    self.pop_results(store, parts);
-                    self.push_four(store);
+                    store.make_room(0, 8 * count, &self.stack, poll)?;
+                    let (branches, nines) = (store.branches(), self.stack[parts..].as_chunks().0);
+                    self.keys.clear();
+                    for nine in nines {
+                        self.keys.extend_from_slice(&four(branches.results(nine)));
+                    }
+                    self.stack.truncate(parts);
+                    store.intern_branches(&self.keys, &mut self.stack);
                     self.set_next(Stage::Join);
                     self.descend(
                         store,
@@ -159,10 +163,12 @@ impl Solver {
                     );
                 }
                 Stage::Join => {
-                    self.make_room(store, 0, count, poll)?;
-                    self.pop_results(store, parts);
+                    // One more, for the caller to trim the last result.
+                    store.make_room(0, count + 1, &self.stack, poll)?;
+                    let (branches, fours) = (store.branches(), self.stack[parts..].as_chunks().0);
                     self.keys.clear();
-                    self.keys.extend(self.ids.as_chunks::<4>().0);
+                    self.keys.extend(fours.iter().map(|four| branches.results(four)));
+                    self.stack.truncate(parts);
                     self.ids.clear();
                     store.intern_branches(&self.keys, &mut self.ids);
                     self.finish_batch(store);
@@ -177,20 +183,6 @@ impl Solver {
             }
         }
         Ok(())
-    }
-
-    fn make_room(
-        &self,
-        store: &mut Store,
-        leaves: usize,
-        branches: usize,
-        poll: Poll,
-    ) -> Result<(), Stop> {
-        match store.grow(leaves, branches, poll) {
-            Err(Stop::Full) => store.collect(&self.stack, Results::Keep, poll)?,
-            other => return other,
-        }
-        if store.is_crowded() { Err(Stop::Full) } else { store.grow(leaves, branches, poll) }
     }
 
     fn frame(&self) -> &Frame {
@@ -210,20 +202,30 @@ impl Solver {
             self.keys.extend(self.stack.drain(first..).map(question));
             store.intern_branches(&self.keys, &mut self.stack);
         }
-        let start = self.stack.len();
-        self.stack.resize(2 * start - first, EMPTY);
-        let (parts, unsolved) = self.stack[first..].split_at_mut(start - first);
-        let (mut branches, mut count) = (store.branches_mut(), 0);
-        for &id in &*parts {
-            // No branch, as the outcome is a toss-up. A pending node is not listed twice.
-            let result = branches.result(id);
-            unsolved[count] = id;
-            count += usize::from(result == UNKNOWN);
-            branches.set_result(id, result.min(PENDING));
+        let (start, mut branches) = (self.stack.len(), store.branches_mut());
+        for group in (first..start).step_by(64) {
+            // A mask, as a branch on each node would be a toss-up.
+            let parts = self.stack[group..start.min(group + 64)].iter().rev();
+            let mut unknown =
+                parts.fold(0, |mask, &id| 2 * mask + u64::from(branches.result(id) == UNKNOWN));
+            while unknown != 0 {
+                let id = self.stack[group + unknown.trailing_zeros() as usize];
+                unknown &= unknown - 1;
+                // A node may come twice, and is listed once.
+                if branches.result(id) == UNKNOWN {
+                    branches.set_result(id, PENDING);
+                    self.stack.push(id);
+                    if is_full && level > BASE_LEVEL {
+                        let branches = branches.shared();
+                        branches.quarters(id).iter().for_each(|&id| branches.prefetch(id));
+                    }
+                }
+            }
         }
-        self.stack.truncate(start + count);
-        let (nodes, batch) = (start..start + count, start..start);
-        self.frames.push(Frame { level, is_full, nodes, batch, next: Stage::First });
+        let (nodes, batch) = (start..self.stack.len(), start..start);
+        if !nodes.is_empty() {
+            self.frames.push(Frame { level, is_full, nodes, batch, next: Stage::First });
+        }
     }
 
     /// Sets `keys` to the quarters of each node in the batch.
@@ -238,18 +240,18 @@ impl Solver {
     /// Pushes the nine squares of each node in the batch, row by row.
     fn push_nine(&mut self, store: &mut Store) {
         self.read_batch(store);
-        let (count, branches) = (self.keys.len(), store.branches());
-        self.keys.as_flattened().iter().for_each(|&id| branches.prefetch(id));
-        self.keys.resize(6 * count, [EMPTY; 4]);
-        let (nodes, between) = self.keys.split_at_mut(count);
-        for (node, between) in nodes.iter().zip(between.as_chunks_mut().0) {
-            let [_, n, _, w, middle, e, _, s, _] = nine(node.map(|id| branches.quarters(id)));
-            *between = [n, w, middle, e, s];
+        let branches = store.branches();
+        self.between.clear();
+        for &node in &self.keys {
+            let [_, n, _, w, middle, e, _, s, _] = nine(branches.grandchildren(node));
+            self.between.extend_from_slice(&[n, w, middle, e, s]);
         }
         self.ids.clear();
-        store.intern_branches(between, &mut self.ids);
-        for (&[nw, ne, sw, se], &[n, w, middle, e, s]) in nodes.iter().zip(self.ids.as_chunks().0) {
-            self.stack.extend([nw, n, ne, w, middle, e, sw, s, se]);
+        store.intern_branches(&self.between, &mut self.ids);
+        for (&[nw, ne, sw, se], &[n, w, middle, e, s]) in
+            self.keys.iter().zip(self.ids.as_chunks().0)
+        {
+            self.stack.extend_from_slice(&[nw, n, ne, w, middle, e, sw, s, se]);
         }
     }
 
@@ -258,38 +260,17 @@ impl Solver {
         self.read_batch(store);
         let (count, branches) = (self.keys.len(), store.branches());
         for node in 0..count {
-            self.keys.extend(nine(self.keys[node].map(|id| branches.quarters(id))));
+            self.keys.extend(nine(branches.grandchildren(self.keys[node])));
         }
         let squares = &mut self.keys[count..];
         self.ids.clear();
         if level == BASE_LEVEL + 1 {
-            self.base.advance(store, squares, (0, 0), &mut self.rows);
-            store.intern_leaves(&self.rows, &mut self.ids);
+            self.base.advance(store, squares, (0, 0), &mut self.leaves);
+            store.intern_leaves(&self.leaves, &mut self.ids);
         } else {
             squares.iter_mut().for_each(|square| *square = branches.centre(*square));
             store.intern_branches(squares, &mut self.ids);
         }
-    }
-
-    /// Pushes the four squares that each nine of `ids` make.
-    fn push_four(&mut self, store: &mut Store) {
-        self.keys.clear();
-        for &[nw, n, ne, w, middle, e, sw, s, se] in self.ids.as_chunks().0 {
-            self.keys.extend([
-                [nw, n, w, middle],
-                [n, ne, middle, e],
-                [w, middle, sw, s],
-                [middle, e, s, se],
-            ]);
-        }
-        store.intern_branches(&self.keys, &mut self.stack);
-    }
-
-    /// Sets `ids` to the results of the nodes from `first` on, which leave the stack.
-    fn pop_results(&mut self, store: &Store, first: usize) {
-        let branches = store.branches();
-        self.ids.clear();
-        self.ids.extend(self.stack.drain(first..).map(|id| branches.result(id)));
     }
 
     /// Records `ids` as the results of the batch.
@@ -301,6 +282,10 @@ impl Solver {
         }
         self.work += frame.batch.len() as u64;
         (frame.batch.start, frame.next) = (frame.batch.end, Stage::First);
+        if frame.batch.start == frame.nodes.end {
+            self.stack.truncate(frame.nodes.start);
+            self.frames.pop();
+        }
     }
 }
 
@@ -311,4 +296,10 @@ fn nine([nw, ne, sw, se]: [Quarters; 4]) -> [Quarters; 9] {
     let down = |north: Quarters, south: Quarters| [north[2], north[3], south[0], south[1]];
     let (n, s) = (across(nw, ne), across(sw, se));
     [nw, n, ne, down(nw, sw), down(n, s), down(ne, se), sw, s, se]
+}
+
+/// The four squares of 2×2 among 3×3.
+#[inline(always)]
+fn four([nw, n, ne, w, middle, e, sw, s, se]: [Id; 9]) -> [Quarters; 4] {
+    [[nw, n, w, middle], [n, ne, middle, e], [w, middle, sw, s], [middle, e, s, se]]
 }

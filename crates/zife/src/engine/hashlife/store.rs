@@ -18,6 +18,9 @@ const FIRST_CAPACITY: usize = 64;
 /// North-west, north-east, south-west, south-east.
 pub(super) type Quarters = [Id; 4];
 
+/// One plane of a leaf, four rows to a word.
+pub(super) type LeafPlane = [u64; 4];
+
 /// What a collection does with the results of the branches that it keeps.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Results {
@@ -39,20 +42,21 @@ impl Store {
     }
 
     pub(super) fn planes(&self) -> usize {
-        self.leaves.shape().key / 32
+        self.leaves.shape().key / 8
     }
 
-    /// A leaf's 32 rows, in one plane after another. The lowest bit is the leftmost cell.
+    /// A leaf's rows, in one plane after another. The lowest bit is the leftmost cell.
     #[inline]
-    pub(super) fn leaf(&self, id: Id) -> &[u32] {
+    pub(super) fn leaf(&self, id: Id) -> &[u16] {
         let words = self.leaves.shape().record;
-        &self.leaves.records()[place(id) * words..][..words]
+        bytemuck::cast_slice(&self.leaves.records()[place(id) * words..][..words])
     }
 
+    /// The planes of every leaf, by its place.
     #[inline]
-    pub(super) fn prefetch_leaf(&self, id: Id) {
-        prefetch(self.leaves.records(), place(id) * self.leaves.shape().record);
-        prefetch(self.leaves.records(), place(id) * self.leaves.shape().record + 16);
+    pub(super) fn leaves(&self) -> &[LeafPlane] {
+        let words = self.leaves.records().as_chunks::<8>().0;
+        bytemuck::cast_slice(words)
     }
 
     #[inline]
@@ -66,13 +70,24 @@ impl Store {
     }
 
     /// Appends the ids of some leaves, for which there must be room.
-    pub(super) fn intern_leaves(&mut self, rows: &[u32], ids: &mut Vec<Id>) {
-        self.leaves.intern(rows, ids);
+    pub(super) fn intern_leaves(&mut self, planes: &[LeafPlane], ids: &mut Vec<Id>) {
+        self.leaves.intern(bytemuck::cast_slice(planes), ids);
     }
 
     /// Appends the ids of some branches, for which there must be room.
+    #[inline]
     pub(super) fn intern_branches(&mut self, keys: &[Quarters], ids: &mut Vec<Id>) {
         self.branches.intern(keys.as_flattened(), ids);
+    }
+
+    /// The id of one leaf, given as rows, for which there must be room.
+    pub(super) fn add_leaf(&mut self, rows: &[u16]) -> Id {
+        let mut ids = Vec::with_capacity(1);
+        self.intern_leaves(
+            &rows.as_chunks::<16>().0.iter().map(|&rows| bytemuck::cast(rows)).collect::<Vec<_>>(),
+            &mut ids,
+        );
+        ids[0]
     }
 
     /// The id of one branch, for which there must be room.
@@ -82,6 +97,25 @@ impl Store {
         ids[0]
     }
 
+    /// Makes room for more nodes. At the limit, it frees those that `roots` do not lead to.
+    #[inline]
+    pub(super) fn make_room(
+        &mut self,
+        leaves: usize,
+        branches: usize,
+        roots: &[Id],
+        poll: Poll,
+    ) -> Result<(), Stop> {
+        if self.leaves.has_room(leaves) && self.branches.has_room(branches) {
+            return Ok(());
+        }
+        match self.grow(leaves, branches, poll) {
+            Err(Stop::Full) => self.collect(roots, Results::Keep, poll)?,
+            other => return other,
+        }
+        if self.is_crowded() { Err(Stop::Full) } else { self.grow(leaves, branches, poll) }
+    }
+
     /// Makes room for more nodes if the limit allows, and frees none.
     pub(super) fn grow(&mut self, leaves: usize, branches: usize, poll: Poll) -> Result<(), Stop> {
         grow(&mut self.leaves, leaves, self.limit.saturating_sub(bytes(&self.branches)), poll)?;
@@ -89,7 +123,7 @@ impl Store {
     }
 
     /// Whether a collection has freed too little to be worth its time.
-    pub(super) fn is_crowded(&self) -> bool {
+    fn is_crowded(&self) -> bool {
         [&self.leaves, &self.branches].iter().any(|set| {
             let can_grow = self.limit > bytes(&self.leaves) + bytes(&self.branches) + bytes(set);
             set.room() < set.capacity() / 4 && !can_grow
@@ -142,7 +176,9 @@ fn grow(set: &mut Set, more: usize, limit: u64, poll: Poll) -> Result<(), Stop> 
         let most = (limit / set.shape().bytes() as u64).min(MOST as u64) as usize;
         // Half of what is left stays free for the other set.
         let spare = most.saturating_sub(set.capacity()) / 2;
-        let added = set.capacity().max(4 * more).min(spare);
+        // Growing means a new index, so a set that is still small grows faster.
+        let factor = if set.capacity() < 1 << 18 { 3 } else { 1 };
+        let added = (factor * set.capacity()).max(more).min(spare);
         if set.room() + added < more || added < set.capacity() / 16 {
             return Err(Stop::Full);
         }
@@ -167,15 +203,31 @@ impl Branches<'_> {
         self.0[id as usize][4]
     }
 
+    #[inline(always)]
+    pub(super) fn results<const N: usize>(self, ids: &[Id; N]) -> [Id; N] {
+        let mut results = *ids;
+        for id in &mut results {
+            *id = self.result(*id);
+        }
+        results
+    }
+
     #[inline]
     pub(super) fn prefetch(self, id: Id) {
         prefetch(self.0.as_flattened(), 5 * id as usize);
+        prefetch(self.0.as_flattened(), 5 * id as usize + 4);
+    }
+
+    #[inline(always)]
+    pub(super) fn grandchildren(self, [nw, ne, sw, se]: Quarters) -> [Quarters; 4] {
+        [self.quarters(nw), self.quarters(ne), self.quarters(sw), self.quarters(se)]
     }
 
     /// The four quarters of quarters that meet in the middle.
     #[inline]
     pub(super) fn centre(self, quarters: Quarters) -> Quarters {
-        [0, 1, 2, 3].map(|i| self.quarters(quarters[i])[3 - i])
+        let [nw, ne, sw, se] = self.grandchildren(quarters);
+        [nw[3], ne[2], sw[1], se[0]]
     }
 }
 
@@ -183,6 +235,11 @@ impl Branches<'_> {
 pub(super) struct BranchesMut<'a>(&'a mut [[Id; 5]]);
 
 impl BranchesMut<'_> {
+    #[inline]
+    pub(super) fn shared(&self) -> Branches<'_> {
+        Branches(self.0)
+    }
+
     #[inline]
     pub(super) fn result(&self, id: Id) -> Id {
         self.0[id as usize][4]
