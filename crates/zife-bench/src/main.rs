@@ -14,6 +14,7 @@ mod peers;
 mod plane;
 mod python;
 mod ranged;
+mod regular;
 mod shuffles;
 mod table;
 mod timing;
@@ -34,6 +35,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("orders", bounded::orders),
     ("chaos", plane::chaos),
     ("plane-use", plane::uses),
+    ("regular", regular::regular),
     ("shuffles", shuffles::shuffles),
     ("ranged", ranged::ranged),
     ("in-place", in_place::in_place),

@@ -1,8 +1,9 @@
 //! Other engines, run as programs. `peers/install` installs them.
 
-use std::io::ErrorKind;
+use std::io::{BufRead, BufReader, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use zife::BigUint;
@@ -55,4 +56,28 @@ pub fn bgolly(algorithm: &str, file: &Path, generations: u64) -> Result<Option<O
     };
     let seconds = word(1, 0)?.parse::<f64>()? - word(2, 0)?.parse::<f64>()?;
     Ok(Some(Outcome { seconds, population: word(0, 2)?.replace(',', "").parse()? }))
+}
+
+/// gol_engines' HashLife on one thread, for 2 to some power generations.
+pub fn gol_engines(file: &Path, power: u32) -> Result<Option<Outcome>> {
+    let (program, folder) = (installed("bin/gol_engines_cli"), tempfile::tempdir()?);
+    if !program.exists() {
+        return Ok(None);
+    }
+    let mut command = Command::new(program);
+    command.arg("update").arg(file).arg("-o").arg(folder.path().join("result.mc"));
+    command.args(["-e", "hashlife-st", "-m", "2", "-p", "-g", &power.to_string()]);
+    let mut child = command.stdout(Stdio::piped()).spawn()?;
+    // It prints times in tenths of a second, so its lines are timed as they come.
+    let (mut loaded, mut seconds, mut population) = (Instant::now(), 0.0, None);
+    for line in BufReader::new(child.stdout.take().context("no output")?).lines() {
+        match line?.split_once(' ') {
+            Some(("Loaded", _)) => loaded = Instant::now(),
+            Some(("Updated", _)) => seconds = loaded.elapsed().as_secs_f64(),
+            Some(("Population:", count)) => population = Some(count.replace('_', "").parse()?),
+            _ => {}
+        }
+    }
+    ensure!(child.wait()?.success(), "{command:?} failed");
+    Ok(Some(Outcome { seconds, population: population.context("gol_engines printed no result")? }))
 }

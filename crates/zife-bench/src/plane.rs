@@ -42,7 +42,7 @@ fn document(input: &str, rule: &str) -> Result<Document> {
 }
 
 /// Our best time for some equal calls to advance.
-fn ours(start: &Document, settings: Settings, calls: u64, generations: u64) -> Result<Outcome> {
+pub fn ours(start: &Document, settings: Settings, calls: u64, generations: u64) -> Result<Outcome> {
     let mut population = BigUint::ZERO;
     let seconds = best(|| {
         // The tiles remember the last rule that they compiled, so make that another one.
@@ -58,7 +58,7 @@ fn ours(start: &Document, settings: Settings, calls: u64, generations: u64) -> R
 }
 
 /// A peer's best time, if it is installed. It must reach our population.
-fn theirs(ours: &Outcome, peer: impl Fn() -> Result<Option<Outcome>>) -> Result<Option<f64>> {
+pub fn theirs(ours: &Outcome, peer: impl Fn() -> Result<Option<Outcome>>) -> Result<Option<f64>> {
     let seconds = best(|| {
         let Some(Outcome { seconds, population }) = peer()? else { return Ok(f64::INFINITY) };
         ensure!(population == ours.population, "{population} cells, not {}", ours.population);
