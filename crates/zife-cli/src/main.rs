@@ -5,6 +5,7 @@ mod convert;
 mod ensemble;
 mod identify;
 mod judge;
+mod manual;
 mod patterns;
 mod play;
 mod render;
@@ -38,6 +39,8 @@ enum Command {
     Census(census::Census),
     Ensemble(ensemble::Ensemble),
     Patterns(patterns::Patterns),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
 
 /// A wrong command line that only a subcommand can find. It exits with 2, as clap's errors do.
@@ -57,6 +60,8 @@ fn main() -> ExitCode {
         Command::Census(command) => command.execute(),
         Command::Ensemble(command) => command.execute(),
         Command::Patterns(command) => command.execute(),
+        Command::Completions(command) => command.execute(),
+        Command::Man(command) => command.execute(),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,4 +1,21 @@
 //! A fast, exact Game of Life engine for any rule, grid and update order.
+//!
+//! A [`Universe`] is a [`Pattern`] under a [`Rule`], on a [`Grid`], in an [`Order`]. It chooses
+//! its own engine, and every engine gives the same cells.
+//!
+//! ```
+//! use zife::{Grid, Pattern, Settings, Universe};
+//!
+//! let blinker = Pattern::from_cells([(0, -1, 1), (0, 0, 1), (0, 1, 1)]);
+//! let (grid, order) = (Grid::torus(8, 8), "zigzag".parse()?);
+//! let mut universe = Universe::new(blinker, Settings { grid, order, ..Settings::default() })?;
+//! universe.advance(1_000_000_000u64)?;
+//! println!("{} cells", universe.population());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`in_place`] steps your own array, [`mod@format`] reads and writes files, [`analysis`] identifies
+//! patterns and surveys soups, and [`render`] draws.
 
 pub mod analysis;
 pub mod format;
@@ -26,3 +43,8 @@ pub use pattern::{Bounds, Pattern};
 pub use rule::{Rule, RuleAndGrid};
 pub use spelling::SpellingError;
 pub use universe::{EngineChoice, GpuTile, Settings, Universe, UniverseError};
+
+/// Runs the guide's Rust as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/guide.md")]
+struct Guide;

@@ -18,7 +18,7 @@ use crate::{Grid, Order, Rule};
 
 /// Cells that evolve.
 ///
-/// ```no_run
+/// ```
 /// use zife::{Pattern, Settings, Universe};
 ///
 /// let glider = Pattern::from_cells([(1, 0, 1), (2, 1, 1), (0, 2, 1), (1, 2, 1), (2, 2, 1)]);
