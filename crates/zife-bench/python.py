@@ -79,6 +79,9 @@ WORK = {
     "import, and a step under a new rule": (lambda: (first_result(), "limit", 50e-3), 1),
 }
 
+# After freeing a large block, glibc reuses memory. Otherwise NumPy would mostly wait for new pages.
+np.empty(30 << 20, np.uint8)
+
 for work, (measure, target) in WORK.items():
     if "".join(sys.argv[1:]) in work:
         print(work, *measure(), target, sep="\t", flush=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
-from collections.abc import Iterable, MutableSequence
+from collections.abc import Callable, Iterable, MutableSequence
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -44,20 +44,15 @@ def step(
     if type(generations) is not int or generations < 0:
         generations = _convert.count(generations, "generations")
     array = board if isinstance(board, np.ndarray) else _array_of(board)
-    named = order if isinstance(order, str) else "sync"
-    stepper = _stepper(array.shape, array.dtype, rule, grid, named, engine, threads)
-    number = 0 if named == "sync" else _seed_of(seed)
-    # Most arrays are stepped where they lie, and the others by way of a copy.
-    integers = array.view(np.uint8) if array.dtype.kind == "b" else array
-    if array.size and not (named is order and stepper.advance(integers, generations, number)):
-        if not array.flags.writeable:
-            raise ValueError("the board is read-only; step a copy")
-        cells = _convert.states(array)
-        if named is order:
-            stepper.advance(cells, generations, number)
-        else:
-            _step_along(cells, generations, _convert.places(order, "(row, column)"), rule, grid)
-        array[...] = cells
+    if isinstance(order, str):
+        stepper = _stepper(array.shape, rule, grid, order, engine, threads)
+        number = 0 if order == "sync" else _seed_of(seed)
+        if array.size and not stepper.advance(generations, number, array):
+            _step_other(array, stepper, functools.partial(stepper.advance, generations, number))
+    else:
+        stepper = _stepper(array.shape, rule, grid, "sync", engine, threads)
+        places = _convert.places(order, "(row, column)")
+        _step_other(array, stepper, functools.partial(_step_along, generations, places, rule, grid))
     if array is not board:
         _write_back(board, array)
 
@@ -65,7 +60,6 @@ def step(
 @functools.lru_cache(maxsize=16)
 def _stepper(
     shape: tuple[int, ...],
-    dtype: np.dtype[Any],
     rule: str,
     grid: str | None,
     order: str,
@@ -74,10 +68,23 @@ def _stepper(
 ) -> _zife.Stepper:
     _check_dimensions(len(shape))
     overrides = _zife.Overrides(rule=rule, grid=grid, order=order, engine=engine, threads=threads)
-    stepper = _zife.Stepper(shape[-2] or 1, shape[-1] or 1, overrides)
-    if stepper.states() > {"bool": 2, "int8": 128}.get(dtype.name, 256):
-        raise ValueError(f"the rule has {stepper.states()} states, too many for {dtype}; use uint8")
-    return stepper
+    return _zife.Stepper(shape[-2] or 1, shape[-1] or 1, overrides)
+
+
+def _step_other(
+    array: NDArray[Any], stepper: _zife.Stepper, advance: Callable[[NDArray[np.uint8]], bool]
+) -> None:
+    """Step what the compiled module does not take as it is: bools as bytes, the rest as a copy."""
+    if not array.flags.writeable:
+        raise ValueError("the board is read-only; step a copy")
+    if stepper.states() > {"?": 2, "b": 128}.get(array.dtype.char, 256):
+        raise ValueError(
+            f"the rule has {stepper.states()} states, too many for {array.dtype}; use uint8"
+        )
+    if array.size and not (array.dtype.kind == "b" and advance(array.view(np.uint8))):
+        cells = _convert.states(array)
+        advance(cells)
+        array[...] = cells
 
 
 def _check_dimensions(dimensions: int) -> None:
@@ -97,23 +104,19 @@ def _seed_of(seed: int | np.random.Generator | None) -> int:
 
 
 def _step_along(
-    cells: NDArray[np.uint8],
-    rounds: int,
-    order: list[tuple[int, int]],
-    rule: str,
-    grid: str | None,
-) -> None:
-    height, width = cells.shape[-2:]
+    rounds: int, order: list[tuple[int, int]], rule: str, grid: str | None, cells: NDArray[np.uint8]
+) -> bool:
+    height, width = shape = cells.shape[-2:]
     for row, column in order:
         if not (0 <= row < height and 0 <= column < width):
-            raise IndexError(
-                f"the order has ({row}, {column}), off a board of shape {height, width}"
-            )
+            raise IndexError(f"the order has ({row}, {column}), off a board of shape {shape}")
     places = [(column - width // 2, row - height // 2) for row, column in order]
-    for board in cells.reshape(-1, height, width):
-        universe = Universe.from_numpy(board, rule=rule, grid=grid)
+    boards = cells.reshape(-1, height, width)
+    universes = [Universe.from_numpy(board, rule=rule, grid=grid) for board in boards]
+    for universe in universes:
         universe.advance(rounds, order=places)
-        board[...] = universe.to_numpy()
+    cells[...] = np.reshape([universe.to_numpy() for universe in universes], cells.shape)
+    return True
 
 
 def _array_of(board: list[Any]) -> NDArray[Any]:

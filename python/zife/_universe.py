@@ -197,7 +197,8 @@ class Universe:
         if _is_cell(key):
             return self._core.cell(*key)
         window, axes = self._window_of(key)
-        return self._core.window(window)[axes]
+        cells: NDArray[np.uint8] = self._core.window(window)[axes]
+        return cells
 
     def __setitem__(self, key: tuple[Any, Any], value: ArrayLike) -> None:
         if _is_cell(key):

@@ -5,10 +5,25 @@ from typing import Any, SupportsIndex, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
-__all__ = ["VERSION", "Overrides", "Stepper", "Universe", "write_file"]
+__all__ = [
+    "VERSION",
+    "Overrides",
+    "Stepper",
+    "Universe",
+    "cells_in",
+    "census",
+    "ensemble",
+    "identify",
+    "join_census",
+    "join_ensemble",
+    "orders",
+    "write_file",
+]
 
 _Path: TypeAlias = str | os.PathLike[str]
 _Window: TypeAlias = tuple[int, int, int, int]
+_Means: TypeAlias = tuple[float, float | None, float]
+_Run: TypeAlias = tuple[int, int, float, float]
 
 VERSION: str
 
@@ -30,7 +45,7 @@ class Overrides:
 class Stepper:
     def __new__(cls, height: int, width: int, overrides: Overrides) -> Stepper: ...
     def states(self) -> int: ...
-    def advance(self, boards: NDArray[Any], generations: int, seed: int) -> bool: ...
+    def advance(self, generations: int, seed: int, boards: NDArray[Any]) -> bool: ...
 
 @final
 class Universe:
@@ -65,3 +80,21 @@ class Universe:
     def has_cells_of(self, other: Universe) -> bool: ...
 
 def write_file(path: _Path, data: bytes) -> None: ...
+def identify(universe: Universe, generations: int, seconds: float) -> dict[str, Any]: ...
+def census(overrides: Overrides, seed: str, soups: tuple[int, int]) -> object: ...
+def join_census(
+    overrides: Overrides, seed: str, parts: Sequence[object]
+) -> list[dict[str, Any]]: ...
+def ensemble(
+    soup: str,
+    models: Sequence[Overrides],
+    runs: tuple[int, int],
+    generations: int,
+    burn_in: int | None,
+    every: int | None,
+) -> list[object]: ...
+def join_ensemble(
+    parts: Sequence[object],
+) -> tuple[_Means, list[_Run], list[tuple[int, _Means]]]: ...
+def orders(text: str) -> list[str]: ...
+def cells_in(soup: str) -> int: ...

@@ -8,6 +8,7 @@ use std::str::FromStr;
 use pyo3::PyErr;
 use pyo3::exceptions::{PyFileNotFoundError, PyMemoryError, PyOSError, PyValueError};
 use zife::UniverseError;
+use zife::analysis::AnalysisError;
 use zife::format::{ReadError, WriteError};
 use zife::in_place::StepError;
 use zife::render::RenderError;
@@ -82,6 +83,15 @@ impl From<StepError> for Error {
     fn from(error: StepError) -> Self {
         match error {
             StepError::Universe(error) => error.into(),
+            _ => Self::value(error),
+        }
+    }
+}
+
+impl From<AnalysisError> for Error {
+    fn from(error: AnalysisError) -> Self {
+        match error {
+            AnalysisError::Universe(error) => error.into(),
             _ => Self::value(error),
         }
     }

@@ -2,6 +2,7 @@
 //!
 //! The package in `python/zife` puts the documented interface on top of it.
 
+mod analysis;
 mod arrays;
 mod detached;
 mod error;
@@ -12,6 +13,10 @@ mod universe;
 
 #[pyo3::pymodule]
 mod _zife {
+    #[pymodule_export]
+    use crate::analysis::{
+        cells_in, census, ensemble, identify, join_census, join_ensemble, orders,
+    };
     #[pymodule_export]
     use crate::{overrides::Overrides, render::write_file, stepper::Stepper, universe::Universe};
 

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use numpy::{Element, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use zife::in_place::{self, Cell, Layout, StepError};
-use zife::{BigUint, Grid, Settings};
+use zife::{BigUint, Settings};
 
 use crate::detached::{Signals, detached, guarded};
 use crate::error::{Error, Result};
@@ -27,19 +27,14 @@ pub struct Stepper {
 impl Stepper {
     #[new]
     fn new(height: usize, width: usize, overrides: &Overrides) -> Result<Self> {
-        let Overrides(overrides) = overrides;
-        let grid = match (overrides.grid, overrides.rule.as_ref().and_then(|rule| rule.grid)) {
-            (Some(choice), _) => {
-                choice.resolve(width as u64, height as u64).map_err(Error::value)?
-            }
-            (None, suffix) => suffix.unwrap_or(Grid::boxed(width, height)),
-        };
+        let settings = overrides.0.settings_for(width, height).map_err(Error::value)?;
+        let grid = settings.grid;
         if grid.size().ok_or(StepError::Unbounded)? != (width, height) {
             let problem =
                 format!("the board is {width} wide and {height} high, unlike the grid {grid}");
             return Err(Error::value(problem));
         }
-        Ok(Self { settings: Settings { grid, ..overrides.settings() }, idle: Mutex::default() })
+        Ok(Self { settings, idle: Mutex::default() })
     }
 
     fn states(&self) -> u16 {
@@ -47,7 +42,7 @@ impl Stepper {
     }
 
     /// Returns `False`, and does nothing, unless `boards` is one writable run of native integers.
-    fn advance(&self, boards: &Bound<PyAny>, generations: BigUint, seed: i128) -> Result<bool> {
+    fn advance(&self, generations: BigUint, seed: i128, boards: &Bound<PyAny>) -> Result<bool> {
         let seed = checked_seed(seed)?;
         let attempts = [
             Self::advance_as::<u8>,
@@ -65,17 +60,17 @@ impl Stepper {
 }
 
 impl Stepper {
-    fn advance_as<T: Cell + Element>(
+    fn advance_as<T: Cell + Element + Send + Sync>(
         &self,
         boards: &Bound<PyAny>,
         generations: &BigUint,
         seed: u64,
     ) -> Option<Result<()>> {
         let array = boards.cast::<PyArrayDyn<T>>().ok()?;
+        let is_stack = array.ndim() == 3;
         let layout = if array.is_c_contiguous() { Layout::Rows } else { Layout::Columns };
         let mut borrowed = array.try_readwrite().ok()?;
-        let cells =
-            borrowed.as_slice_mut().ok().filter(|_| layout == Layout::Rows || array.ndim() == 2)?;
+        let cells = borrowed.as_slice_mut().ok().filter(|_| layout == Layout::Rows || !is_stack)?;
         let count = cells.len();
         let mut idle = self.idle.lock().ok()?.pop();
         let work = |signals: &mut Signals| {
@@ -84,8 +79,18 @@ impl Stepper {
                 None => idle.insert(in_place::Stepper::new(self.settings.clone())?),
             };
             stepper.reseed(seed);
-            Ok(stepper
-                .advance_watched(cells, layout, generations.clone(), &mut |_| signals.poll())?)
+            if !is_stack {
+                let mut watch = |_: &_| signals.poll();
+                return Ok(stepper.advance_watched(
+                    cells,
+                    layout,
+                    generations.clone(),
+                    &mut watch,
+                )?);
+            }
+            let too_many = |_| Error::value("a stack runs at most 2**64 - 1 generations in a call");
+            let generations = generations.try_into().map_err(too_many)?;
+            Ok(stepper.advance_stack(cells, generations, &mut |_| signals.poll())?)
         };
         let is_short =
             u64::try_from(generations).is_ok_and(|few| few <= SHORT / count.max(1) as u64);

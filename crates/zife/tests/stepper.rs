@@ -59,7 +59,7 @@ fn an_error_leaves_the_board_alone() {
     let mut stepper = Stepper::new(Settings { rule, grid, ..Settings::default() }).unwrap();
     for wrong in [3, -1, 256, i32::MIN] {
         let mut board = [1, 2, 1, 0, wrong, 1];
-        let error = |row, column| Err(StepError::State { row, column, states: 3 });
+        let error = |row, column| Err(StepError::State { board: None, row, column, states: 3 });
         assert_eq!(stepper.advance(&mut board, Layout::Rows, 1u8), error(1, 1));
         assert_eq!(stepper.advance(&mut board, Layout::Columns, 1u8), error(0, 2));
         assert_eq!(board, [1, 2, 1, 0, wrong, 1]);

@@ -9,6 +9,7 @@ use super::canvas::{Fence, REACH};
 use super::draft::{Draft, Placement};
 use super::text::Fault;
 use super::{Document, Format, background};
+use crate::grid::GridSizeError;
 use crate::{
     Bounds, EngineChoice, Grid, GridChoice, Instructions, Order, Rule, RuleAndGrid, Settings,
 };
@@ -51,6 +52,15 @@ impl Overrides {
             instructions: self.instructions.unwrap_or(defaults.instructions),
             gpu_tile: defaults.gpu_tile,
         }
+    }
+
+    /// As [`settings`](Self::settings), for a board of this size: in a box unless a grid is given.
+    pub fn settings_for(&self, width: usize, height: usize) -> Result<Settings, GridSizeError> {
+        let grid = match (self.grid, self.rule.as_ref().and_then(|rule| rule.grid)) {
+            (Some(choice), _) => choice.resolve(width as u64, height as u64)?,
+            (None, suffix) => suffix.unwrap_or(Grid::boxed(width, height)),
+        };
+        Ok(Settings { grid, ..self.settings() })
     }
 }
 

@@ -12,6 +12,7 @@
 
 mod life;
 mod packing;
+mod stack;
 mod stepper;
 mod unfolded;
 

@@ -35,8 +35,14 @@ pub enum StepError {
     #[error("the board has {0} cells, which is not the size of the grid")]
     Size(usize),
     /// A cell is in no state of the rule. Rows and columns count from 0.
-    #[error("the cell in row {row}, column {column} is not one of the rule's states, 0 to {}", states - 1)]
+    #[error(
+        "the cell in {}row {row}, column {column} is not one of the rule's states, 0 to {}",
+        board.map_or(String::new(), |board| format!("board {board}, ")),
+        states - 1
+    )]
     State {
+        /// In a stack, the first board with such a cell.
+        board: Option<usize>,
         /// The first such cell's row.
         row: usize,
         /// Its column.
@@ -65,9 +71,9 @@ pub enum StepError {
 /// # Ok::<(), zife::in_place::StepError>(())
 /// ```
 pub struct Stepper {
-    settings: Settings,
+    pub(super) settings: Settings,
     board: Arc<Bitmap>,
-    unfolded: Option<Unfolded>,
+    pub(super) unfolded: Option<Unfolded>,
     engine: Option<Box<dyn Engine>>,
 }
 
@@ -108,15 +114,12 @@ impl Stepper {
         generations: impl Into<BigUint>,
         watch: &mut dyn FnMut(&BigUint) -> ControlFlow<()>,
     ) -> Result<(), StepError> {
-        let (width, height) = (self.board.width(), self.board.height());
-        let Settings { rule, .. } = &self.settings;
-        let states = rule.states();
+        let (width, height) = self.size_for::<T>()?;
         if cells.len() != width * height {
             return Err(StepError::Size(cells.len()));
-        } else if num_traits::cast::<_, T>(states - 1).is_none() {
-            return Err(StepError::Type(states));
         }
-        let wrong = |row, column| StepError::State { row, column, states };
+        let (rule, states) = (&self.settings.rule, self.settings.rule.states());
+        let wrong = |row, column| StepError::State { board: None, row, column, states };
         match layout {
             Layout::Rows => {
                 let packed = Arc::make_mut(&mut self.board).set_states(cells, states);
@@ -137,17 +140,22 @@ impl Stepper {
         Ok(())
     }
 
+    /// The grid's width and height, if `T` can hold every state.
+    pub(super) fn size_for<T: Cell>(&self) -> Result<(usize, usize), StepError> {
+        let states = self.settings.rule.states();
+        num_traits::cast::<_, T>(states - 1).ok_or(StepError::Type(states))?;
+        Ok((self.board.width(), self.board.height()))
+    }
+
     fn advance_board(
         &mut self,
         generations: BigUint,
         watch: &mut dyn FnMut(&BigUint) -> ControlFlow<()>,
     ) -> Result<(), UniverseError> {
         let Self { settings, board, unfolded, engine } = self;
-        if let Some(few @ ..=FEW) = generations.to_u64()
-            && let (Order::Sync, EngineChoice::Auto) = (settings.order, settings.engine)
-            && let Transition::Nearest(table) = &settings.rule.transition
+        if let Some(few) = generations.to_u64()
+            && let Some(unfolded) = unfolded_for(unfolded, settings, few)
         {
-            let unfolded = unfolded.get_or_insert_with(|| Unfolded::new(settings, table));
             unfolded.advance(Arc::make_mut(board), few);
             settings.generation += few;
             return Ok(());
@@ -163,4 +171,16 @@ impl Stepper {
         *board = Arc::new(window.with_planes(settings.rule.planes()));
         Ok(())
     }
+}
+
+/// The way to make these steps without folding, if that is the faster. It is made on first use.
+pub(super) fn unfolded_for<'a>(
+    kept: &'a mut Option<Unfolded>,
+    settings: &Settings,
+    generations: u64,
+) -> Option<&'a mut Unfolded> {
+    let Transition::Nearest(table) = &settings.rule.transition else { return None };
+    let is_plain = settings.order == Order::Sync && settings.engine == EngineChoice::Auto;
+    (is_plain && generations <= FEW)
+        .then(|| kept.get_or_insert_with(|| Unfolded::new(settings, table)))
 }

@@ -25,8 +25,15 @@ pub(super) struct Unfolded {
     /// The old cells and room for the new.
     sheets: [Vectors; 2],
     on_grid: Vectors,
-    margin: Vec<Ghosts>,
+    margin: Vec<Join>,
     spills: Spills,
+}
+
+/// Some places of the margin, all in the word `to`, show the same bits of the word at bit `from`.
+struct Join {
+    from: i64,
+    to: usize,
+    places: u64,
 }
 
 /// A sheet has, for each plane, the grid's rows and one more above and below.
@@ -50,6 +57,17 @@ impl Shape {
     /// The word that has a place of the grid or its margin.
     fn word(&self, plane: usize, x: isize, y: isize) -> usize {
         (self.start(plane, y) * self.lanes).wrapping_add_signed(x >> 6)
+    }
+
+    fn joins(
+        self,
+        &Ghosts { place: (x, y), cell, length }: &Ghosts,
+    ) -> impl Iterator<Item = Join> + use<> {
+        (0..self.planes).map(move |plane| Join {
+            from: (64 * self.word(plane, 0, cell.1 as isize) + cell.0) as i64 - (x & 63),
+            to: self.word(plane, x as isize, y as isize),
+            places: bits::low_bits(length) << (x & 63),
+        })
     }
 }
 
@@ -84,7 +102,7 @@ impl Unfolded {
             routine: Routine::compile(*instructions, &steps),
             sheets: from_fn(|_| Vectors::zeroed(shape.planes * shape.plane * lanes)),
             on_grid,
-            margin: grid.margin(1),
+            margin: grid.margin(1).iter().flat_map(|ghosts| shape.joins(ghosts)).collect(),
             spills: Spills::default(),
         }
     }
@@ -99,7 +117,10 @@ impl Unfolded {
             }
         }
         for _ in 0..generations {
-            (0..shape.planes).for_each(|plane| fill_margin(old, shape, plane, margin));
+            let words = &mut old[..];
+            for &Join { from, to, places } in &*margin {
+                words[to] = words[to] & !places | bits::word_at(words, from) & places;
+            }
             routine.run([(old, 0), (new, 0), (on_grid, 0)], spills);
             std::mem::swap(old, new);
         }
@@ -118,15 +139,6 @@ fn copy(from: &[u64], to: &mut [u64]) {
     match from {
         &[word] => to[0] = word,
         _ => to[..from.len()].copy_from_slice(from),
-    }
-}
-
-fn fill_margin(sheet: &mut [u64], shape: &Shape, plane: usize, margin: &[Ghosts]) {
-    for &Ghosts { place: (x, y), cell, length } in margin {
-        let cells = bits::word_at(&sheet[shape.word(plane, 0, cell.1 as isize)..], cell.0 as i64);
-        let word = &mut sheet[shape.word(plane, x as isize, y as isize)];
-        let places = bits::low_bits(length) << (x & 63);
-        *word = *word & !places | cells << (x & 63) & places;
     }
 }
 

@@ -200,6 +200,12 @@ impl Engine for Mutex<Gpu> {
         Ok(())
     }
 
+    fn restart(&mut self, pattern: &Pattern, _: &Settings) -> bool {
+        let mut gpu = lock(self);
+        (gpu.seen, gpu.ahead, gpu.is_loaded) = (pattern.clone(), BigUint::ZERO, false);
+        true
+    }
+
     fn population(&self) -> BigUint {
         let mut gpu = lock(self);
         gpu.survey().map_or_else(|| gpu.pattern().population(), |survey| survey.count.into())
