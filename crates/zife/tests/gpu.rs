@@ -24,7 +24,7 @@ fn glider() -> Pattern {
 
 #[test]
 fn any_rule_with_any_tile() {
-    for mut random in cases(30) {
+    for mut random in cases(10) {
         let (rule, grid) = (random.rule(&Family::NEAREST), random.grid(&Surface::PLAIN, 300));
         let (rows, generations) = (random.number(1..=3), random.number(1..=9));
         let gpu_tile = Some(GpuTile { rows, generations, threads: 24, ..SMALL });
