@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use zife::render::{Animation, AnimationFormat, Options, Picture, Style, Zoom};
-use zife::{Document, EngineChoice, Overrides, Universe};
+use zife::{Document, Overrides, Universe};
 
 use crate::peers::GOLLY_PATTERNS;
 use crate::table::{Table, Target, seconds};
@@ -23,8 +23,7 @@ pub fn viewing(table: &Table) -> Result<()> {
     }
     let galaxy = Path::new(GOLLY_PATTERNS).join("HashLife/metapixel-galaxy.mc.gz");
     if galaxy.exists() {
-        let overrides = Overrides { engine: EngineChoice::HashLife, ..Overrides::default() };
-        let galaxy = Document::open(galaxy, &overrides)?.to_universe()?;
+        let galaxy = Document::open(galaxy, &Overrides::default())?.to_universe()?;
         let zooms = ["4", "1", "1/2", "1/4", "1/8", "1/16", "1/32", "1/1024"];
         frames(table, "metapixel-galaxy", &galaxy, &zooms)?;
     }

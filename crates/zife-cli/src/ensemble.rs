@@ -10,10 +10,11 @@ use clap::Args;
 use serde_json::{Value, json};
 use zife::analysis::{self, AnalysisError, Estimate, Outcome};
 use zife::pattern::Soup;
+use zife::render::Plot;
 use zife::{Grid, GridChoice, Order, RuleAndGrid, Settings};
 
 use crate::options::{self, Model, Resources};
-use crate::output::Output;
+use crate::output::{self, Output};
 use crate::progress::Progress;
 use crate::{Usage, number};
 
@@ -57,7 +58,7 @@ pub struct Ensemble {
     #[arg(long)]
     json: bool,
 
-    /// Write to a file, which is replaced only when all runs are complete
+    /// Write to a file, which is replaced only when all runs are complete; .svg makes a plot
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
@@ -104,6 +105,10 @@ impl Ensemble {
             AnalysisError::Universe(error) => anyhow::Error::from(error),
             error => Usage(error.to_string()).into(),
         })?;
+        if output::is_plot(self.output.as_deref()) {
+            Plot::of_ensembles(&ensembles, &outcomes).write_svg(&mut output)?;
+            return Ok(output.finish()?);
+        }
         let rows = ensembles.iter().zip(&outcomes).flat_map(|(one, it)| self.rows(one, it));
         for (index, row) in rows.enumerate() {
             if self.json {

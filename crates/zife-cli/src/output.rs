@@ -33,6 +33,11 @@ pub fn asked_format(to: Option<Format>, path: Option<&Path>) -> Result<Option<Fo
     }
 }
 
+/// Whether the output's name asks for a graph.
+pub fn is_plot(path: Option<&Path>) -> bool {
+    path.and_then(Path::extension).is_some_and(|extension| extension.eq_ignore_ascii_case("svg"))
+}
+
 /// Says which settings the format is about to leave out.
 pub fn warn_of_losses(document: &Document, format: Format) {
     let lost = document.lost_settings(format);

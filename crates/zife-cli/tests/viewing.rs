@@ -1,4 +1,4 @@
-//! `zife render` as a user calls it, and whom the server of `zife view` answers.
+//! Pictures and plots as a user asks for them, and whom the server of `zife view` answers.
 //! The page itself is tested in a browser, by `page/tests`.
 
 use std::fs;
@@ -44,6 +44,28 @@ fn a_picture_that_cannot_be_is_refused() {
     ] {
         let (exit, message) = made(arguments, name).unwrap_err();
         assert!(exit == code && message.contains(words), "{arguments}: {exit}, {message}");
+    }
+}
+
+#[test]
+fn an_svg_is_a_plot_with_labelled_axes() {
+    let ensemble = "ensemble soup:16x16 -g 20 --runs 4 --order alpha=0.5";
+    for (arguments, labels) in [
+        ("run diehard -g 130", ["generation", "population", "120"]),
+        ("run block -g 0", ["generation", "population", "4"]),
+        ("run block -g 2^70 --every 2^68", ["generation", "population", "1e21"]),
+        (
+            &format!("{ensemble} --order alpha=0.7"),
+            ["alpha, the chance that a cell updates", "0.6", "B3/S23"],
+        ),
+        (&format!("{ensemble} --order zigzag"), ["order", "zigzag", "alpha=0.5"]),
+        (&format!("{ensemble} --series"), ["generation", "20", "B3/S23, alpha=0.5"]),
+    ] {
+        let svg = String::from_utf8(made(arguments, "a.svg").unwrap()).unwrap();
+        assert!(
+            labels.iter().all(|label| svg.lines().any(|line| line == *label)),
+            "{arguments}: {svg}"
+        );
     }
 }
 

@@ -17,6 +17,10 @@ use self::save::Checkpoint;
 use crate::options::{self, Model, Resources};
 use crate::{Usage, input, interrupt, number, output};
 
+/// The most generations that a plot samples, unless --every says otherwise.
+/// They are a power of 2 apart, which is the step that HashLife takes best.
+const PLOTTED: u32 = 20_000;
+
 /// Advance a pattern and print the result
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -36,7 +40,7 @@ pub struct Run {
     #[arg(long, value_name = "N", value_parser = number::count, conflicts_with = "generations")]
     until: Option<BigUint>,
 
-    /// Write to a file, which is replaced only when the run is complete
+    /// Write to a file, which is replaced only when the run is complete; .svg plots the population
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
@@ -92,7 +96,9 @@ impl Run {
 
         interrupt::catch()?;
         let mut runner = Runner::new(universe, notes, &end, self.time_limit, checkpoint);
-        let every = self.every.clone().or(self.series.then(|| 1u8.into()));
+        let plotted = output::is_plot(self.output.as_deref())
+            .then(|| BigUint::from(1u8) << ((&end - &start) / PLOTTED).bits());
+        let every = self.every.clone().or(plotted).or(self.series.then(|| 1u8.into()));
         if every.is_some() && report.is_on_terminal() {
             runner.hide_progress();
         }

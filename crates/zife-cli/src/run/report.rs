@@ -1,9 +1,10 @@
-//! What a run prints for each result: the pattern, a JSON object or a row of the series.
+//! What a run prints for each result: the pattern, a JSON object or a point of the series.
 
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use zife::render::Plot;
 use zife::{Bounds, Document, Format, Settings};
 
 use super::Run;
@@ -19,6 +20,8 @@ pub struct Report {
     main: Option<Output>,
     json: Option<Output>,
     series: bool,
+    /// A series that goes out as a graph, at the end.
+    plot: Option<Plot>,
     /// Open until the input has been read, unless it was asked for.
     format: Option<Format>,
     last_flush: Option<Instant>,
@@ -28,10 +31,12 @@ impl Report {
     /// Checks the destination, before any time is spent.
     pub fn open(run: &Run) -> Result<Self> {
         let path = run.output.as_deref();
-        let format = if run.series { None } else { output::asked_format(run.to, path)? };
+        let plot = output::is_plot(path).then(Plot::population);
+        let series = run.series || plot.is_some();
+        let format = if series { None } else { output::asked_format(run.to, path)? };
         let main = (path.is_some() || !run.json).then(|| Output::open(path)).transpose()?;
         let json = run.json.then(|| Output::open(None)).transpose()?;
-        Ok(Self { main, json, series: run.series, format, last_flush: None })
+        Ok(Self { main, json, series, plot, format, last_flush: None })
     }
 
     /// Settles the format, and checks that it suits the input.
@@ -65,15 +70,18 @@ impl Report {
 
     pub fn add(&mut self, runner: &Runner) -> Result<()> {
         let (universe, is_first) = (runner.universe(), self.last_flush.is_none());
-        match (&mut self.main, self.format) {
-            (None, _) => {}
-            (Some(main), Some(format)) => {
+        match (&mut self.main, &mut self.plot, self.format) {
+            (None, ..) => {}
+            (_, Some(plot), _) => {
+                plot.add_population(universe.generation(), &universe.population())
+            }
+            (Some(main), None, Some(format)) => {
                 if !is_first && format != Format::Json {
                     writeln!(main)?;
                 }
                 main.write_document(&runner.document(), format)?;
             }
-            (Some(main), None) => {
+            (Some(main), None, None) => {
                 let heading = if is_first { "generation,population\n" } else { "" };
                 let row = format!("{heading}{},{}\n", universe.generation(), universe.population());
                 main.write_all(row.as_bytes())?;
@@ -90,12 +98,15 @@ impl Report {
     }
 
     pub fn finish(&mut self) -> Result<()> {
+        if let (Some(plot), Some(main)) = (&self.plot, &mut self.main) {
+            plot.write_svg(main)?;
+        }
         Ok(self.main.take().into_iter().chain(self.json.take()).try_for_each(Output::finish)?)
     }
 
     /// The main output, if it has any whole result in it.
     pub fn into_started(self) -> Option<Output> {
-        self.main.filter(|_| self.last_flush.is_some())
+        self.main.filter(|_| self.last_flush.is_some() && self.plot.is_none())
     }
 }
 

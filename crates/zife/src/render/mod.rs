@@ -25,6 +25,7 @@ mod lzw;
 mod options;
 mod palette;
 mod picture;
+mod plot;
 mod survey;
 mod view;
 
@@ -32,6 +33,7 @@ pub use animation::{Animation, AnimationFormat};
 pub use options::Options;
 pub use palette::{Colour, Style, Theme};
 pub use picture::Picture;
+pub use plot::Plot;
 pub use view::{View, Zoom};
 
 use std::ops::ControlFlow;
