@@ -105,6 +105,12 @@ impl Ledger {
         self.loss > self.stake(left).max(SHORTEST_TRIAL + self.moving)
     }
 
+    /// Notes that the caller took the whole pattern, as a viewer does after every step.
+    /// From the tiles, that takes about as long as a move.
+    pub(super) fn hashlife_was_read(&mut self, seconds: f64) {
+        self.loss = (self.loss + seconds - self.moving).max(-self.trial);
+    }
+
     /// Takes a new estimate of the tiles, and tells whether HashLife has lost even by that.
     pub(super) fn reconsider(&mut self, tiles_pace: f64, moving: f64) -> bool {
         // A pattern that has grown would have slowed the tiles too, so the trial starts afresh.
@@ -162,6 +168,19 @@ mod tests {
         for learning in [0.002, 0.1, 1.5] {
             assert!(simulate(1e12, learning, 1e-18) < learning + 0.001);
         }
+    }
+
+    #[test]
+    fn a_watched_pattern_stays_where_it_is_cheap_to_read() {
+        let leaves = |reading| {
+            let mut ledger = Ledger::new();
+            ledger.reconsider(2e-4, 0.05);
+            (0..1000).any(|_| {
+                ledger.hashlife_was_read(reading);
+                ledger.hashlife_ran(Work { seconds: 0.002, generations: 1.0 }, 0.0)
+            })
+        };
+        assert_eq!([0.001, 0.1].map(leaves), [false, true]);
     }
 
     #[test]

@@ -7,6 +7,7 @@ mod ledger;
 #[cfg(test)]
 mod tests;
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 use num_bigint::{BigInt, BigUint};
@@ -34,6 +35,8 @@ pub(crate) struct Auto {
     ledger: Ledger,
     /// Whether a turn has ended. The decision waits until there is more to do.
     is_due: bool,
+    /// The nanoseconds spent handing out the whole pattern since the last advance.
+    reading: AtomicU64,
 }
 
 enum Running {
@@ -78,8 +81,8 @@ impl Auto {
         settings: &Settings,
     ) -> Result<Self, UniverseError> {
         let running = Running::start(first, pattern, settings)?;
-        let mut auto =
-            Self { settings: settings.clone(), running, ledger: Ledger::new(), is_due: false };
+        let (ledger, reading) = (Ledger::new(), AtomicU64::new(0));
+        let mut auto = Self { settings: settings.clone(), running, ledger, is_due: false, reading };
         if first == EngineChoice::HashLife {
             auto.reconsider(pattern);
         }
@@ -113,7 +116,7 @@ impl Auto {
     fn decide(&mut self, left: f64) {
         let planes = self.settings.rule.planes() as f64;
         let Running::Tiles(tiles) = &self.running else {
-            let pattern = self.pattern();
+            let pattern = self.running.engine().pattern();
             if self.reconsider(&pattern) {
                 self.leave_hashlife(&pattern);
             }
@@ -139,7 +142,7 @@ impl Auto {
         let board = self.settings.grid.size().map_or(0, |(width, height)| width * height / 8);
         if 2.0 * tiles.bytes() as f64 + planes * board as f64 <= self.settings.memory_limit() as f64
         {
-            let _ = self.move_to(other, &self.pattern());
+            let _ = self.move_to(other, &self.running.engine().pattern());
         }
     }
 
@@ -162,6 +165,10 @@ impl Auto {
 
     fn run(&mut self, progress: &mut Progress) -> Result<(), UniverseError> {
         self.ledger.begin_call();
+        let reading = std::mem::take(self.reading.get_mut());
+        if reading > 0 && self.choice() == EngineChoice::HashLife {
+            self.ledger.hashlife_was_read(reading as f64 / 1e9);
+        }
         while !progress.is_done() {
             if std::mem::take(&mut self.is_due) {
                 self.decide(real(progress.left()));
@@ -176,7 +183,7 @@ impl Auto {
             let is_full = matches!(result, Err(UniverseError::OutOfMemory { .. }));
             if !(is_full
                 && engine == EngineChoice::HashLife
-                && self.leave_hashlife(&self.pattern()))
+                && self.leave_hashlife(&self.running.engine().pattern()))
             {
                 result?;
             }
@@ -202,13 +209,15 @@ impl Engine for Auto {
     }
 
     fn pattern(&self) -> Pattern {
-        self.running.engine().pattern()
+        let (start, pattern) = (Instant::now(), self.running.engine().pattern());
+        self.reading.fetch_add(start.elapsed().as_nanos() as u64, Ordering::Relaxed);
+        pattern
     }
 
     fn set_cell(&mut self, x: &BigInt, y: &BigInt, state: u8) -> Result<(), UniverseError> {
         match self.running.engine_mut().set_cell(x, y, state) {
             Err(UniverseError::Engine { .. }) if self.settings.grid == Grid::PLANE => {
-                self.move_to(EngineChoice::HashLife, &self.pattern())?;
+                self.move_to(EngineChoice::HashLife, &self.running.engine().pattern())?;
                 self.running.engine_mut().set_cell(x, y, state)
             }
             result => result,
