@@ -12,6 +12,8 @@ use crate::table::{Table, Target, seconds};
 use crate::timing::{best, timed};
 
 const SCREEN: (u32, u32) = (1920, 1080);
+/// The median of a run this long counts, since the engine may change on the way.
+const FRAMES: usize = 90;
 const FRAME_RATE: f64 = 30.0;
 
 pub fn viewing(table: &Table) -> Result<()> {
@@ -41,7 +43,8 @@ fn frames(table: &Table, name: &str, start: &Universe, zooms: &[&str]) -> Result
         let (zoom, mut universe): (Zoom, _) = (zoom.parse()?, start.clone());
         let options = Options { zoom: Some(zoom), size: Some(SCREEN), ..Options::default() };
         let view = options.view(&start.settings().grid, start.bounds())?;
-        let time = best(|| {
+        let mut times = Vec::new();
+        for _ in 0..FRAMES {
             let (time, frame) = timed(|| {
                 universe.advance(1u8)?;
                 let shown = universe.clone();
@@ -58,8 +61,10 @@ fn frames(table: &Table, name: &str, start: &Universe, zooms: &[&str]) -> Result
                 false => zoom.level() == 0 || lit > 0 && population >= lit.into(),
             };
             ensure!(is_right, "{work}: {lit} pixels are lit");
-            Ok(time)
-        })?;
+            times.push(time);
+        }
+        times.sort_by(f64::total_cmp);
+        let time = times[FRAMES / 2];
         let ours = format!("{:.0} frames/s", 1.0 / time);
         table.row(&work, &ours, "30 frames/s", 1.0 / time / FRAME_RATE, Target::Times(1.0));
     }
