@@ -12,6 +12,7 @@
 
 mod base;
 mod bucket;
+mod collect;
 mod convert;
 mod pace;
 mod root;
@@ -26,10 +27,11 @@ use hashbrown::HashMap;
 use num_bigint::{BigInt, BigUint};
 
 use self::base::Base;
+use self::collect::Keep;
 use self::pace::Pace;
 use self::root::Root;
 use self::solve::{Solver, Span};
-use self::store::{Results, Store};
+use self::store::Store;
 use super::{Engine, Progress};
 use crate::pattern::Bitmap;
 use crate::rule::Transition;
@@ -167,7 +169,7 @@ impl HashLife {
 
     /// Frees everything but the cells as they are now.
     fn sweep(&mut self, poll: Poll) -> Result<(), Stop> {
-        self.store.collect(&[self.root.id], Results::Forget, poll)?;
+        self.store.collect(&[self.root.id], Keep::Nothing, poll)?;
         self.names.clear();
         Ok(())
     }

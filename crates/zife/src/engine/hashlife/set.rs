@@ -67,20 +67,28 @@ pub(super) struct Set {
 
 /// A bit for each place in a set.
 #[derive(Default)]
-pub(super) struct Marks(Vec<u64>);
+pub(super) struct Marks {
+    bits: Vec<u64>,
+    len: usize,
+}
 
 impl Marks {
     /// Marks a record, and says whether that is news.
     #[inline]
     pub(super) fn insert(&mut self, id: Id) -> bool {
         let is_new = !self.contains(place(id));
-        self.0[place(id) / 64] |= 1 << (id % 64);
+        self.bits[place(id) / 64] |= 1 << (id % 64);
+        self.len += usize::from(is_new);
         is_new
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.len
     }
 
     #[inline]
     fn contains(&self, place: usize) -> bool {
-        self.0.get(place / 64).is_some_and(|word| word >> (place % 64) & 1 == 1)
+        self.bits.get(place / 64).is_some_and(|word| word >> (place % 64) & 1 == 1)
     }
 }
 
@@ -145,9 +153,14 @@ impl Set {
         self.new_index(capacity)
     }
 
+    /// Whether a place holds a record.
+    pub(super) fn is_used(&self, place: usize) -> bool {
+        place < self.next || self.marks.contains(place)
+    }
+
     /// Marks for this set, with only [`EMPTY`] marked.
     pub(super) fn new_marks(&self) -> Marks {
-        let mut marks = Marks(vec![0; self.capacity.div_ceil(64)]);
+        let mut marks = Marks { bits: vec![0; self.capacity.div_ceil(64)], len: 0 };
         marks.insert(EMPTY);
         marks
     }
@@ -155,7 +168,7 @@ impl Set {
     /// Frees every record without a mark. [`Self::finish_index`] must follow.
     pub(super) fn retain(&mut self, marks: Marks) -> io::Result<()> {
         self.new_index(self.capacity)?;
-        self.len = marks.0.iter().map(|word| word.count_ones() as usize).sum();
+        self.len = marks.len;
         (self.next, self.marks) = (1, marks);
         Ok(())
     }
@@ -170,7 +183,7 @@ impl Set {
     /// Enters the records in a new index. If it is stopped, a later call goes on from there.
     pub(super) fn finish_index(&mut self, poll: Poll) -> Result<(), Stop> {
         while self.unindexed != usize::MAX {
-            let end = self.next.max(64 * self.marks.0.len());
+            let end = self.next.max(64 * self.marks.bits.len());
             let places = self.unindexed..end.min(self.unindexed + (1 << 16));
             self.unindexed = if places.end == end { usize::MAX } else { places.end };
             dispatch!(self.level, simd => self.with_shape(#[inline(always)] |set, shape| {

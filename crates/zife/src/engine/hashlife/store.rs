@@ -1,7 +1,8 @@
-//! Every node, within a memory limit: leaves, branches, and the collection of garbage.
+//! Every node, within a memory limit: leaves and branches.
 
-use super::set::{LEAF, MOST, Set, Shape, place};
-use super::{EMPTY, Id, Poll, Stop};
+use super::collect::Keep;
+use super::set::{MOST, Set, Shape, place};
+use super::{Id, Poll, Stop};
 use crate::Instructions;
 use crate::engine::pages::prefetch;
 
@@ -21,17 +22,10 @@ pub(super) type Quarters = [Id; 4];
 /// One plane of a leaf, four rows to a word.
 pub(super) type LeafPlane = [u64; 4];
 
-/// What a collection does with the results of the branches that it keeps.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Results {
-    Keep,
-    Forget,
-}
-
 /// Every node. Ids stay good until a collection that does not reach them.
 pub(super) struct Store {
-    leaves: Set,
-    branches: Set,
+    pub(super) leaves: Set,
+    pub(super) branches: Set,
     limit: u64,
 }
 
@@ -110,10 +104,16 @@ impl Store {
             return Ok(());
         }
         match self.grow(leaves, branches, poll) {
-            Err(Stop::Full) => self.collect(roots, Results::Keep, poll)?,
+            Err(Stop::Full) => {}
             other => return other,
         }
-        if self.is_crowded() { Err(Stop::Full) } else { self.grow(leaves, branches, poll) }
+        for keep in [Keep::Half, Keep::Results] {
+            self.collect(roots, keep, poll)?;
+            if !self.is_crowded() {
+                return self.grow(leaves, branches, poll);
+            }
+        }
+        Err(Stop::Full)
     }
 
     /// Makes room for more nodes if the limit allows, and frees none.
@@ -129,41 +129,6 @@ impl Store {
             set.room() < set.capacity() / 4 && !can_grow
         })
     }
-
-    /// Frees every node that `roots` do not lead to.
-    pub(super) fn collect(
-        &mut self,
-        roots: &[Id],
-        results: Results,
-        poll: Poll,
-    ) -> Result<(), Stop> {
-        let (mut leaves, mut branches) = (self.leaves.new_marks(), self.branches.new_marks());
-        let (mut found, mut visits) = (roots.to_vec(), 0u32);
-        let mut nodes = self.branches_mut();
-        while let Some(id) = found.pop() {
-            if id & LEAF != 0 {
-                leaves.insert(id);
-            } else if branches.insert(id) {
-                if results == Results::Forget {
-                    nodes.set_result(id, UNKNOWN);
-                }
-                let [nw, ne, sw, se, result] = nodes.0[id as usize];
-                found.extend(if se == QUESTION {
-                    [nw, EMPTY, EMPTY, EMPTY]
-                } else {
-                    [nw, ne, sw, se]
-                });
-                found.extend((result < PENDING).then_some(result));
-                visits = visits.wrapping_add(1);
-                if visits % (1 << 16) == 0 {
-                    poll()?;
-                }
-            }
-        }
-        // Branches first: if that fails, every leaf that they name is still there.
-        self.branches.retain(branches)?;
-        Ok(self.leaves.retain(leaves)?)
-    }
 }
 
 fn bytes(set: &Set) -> u64 {
@@ -176,9 +141,13 @@ fn grow(set: &mut Set, more: usize, limit: u64, poll: Poll) -> Result<(), Stop> 
         let most = (limit / set.shape().bytes() as u64).min(MOST as u64) as usize;
         // Half of what is left stays free for the other set.
         let spare = most.saturating_sub(set.capacity()) / 2;
-        // Growing means a new index, so a set that is still small grows faster.
-        let factor = if set.capacity() < 1 << 18 { 3 } else { 1 };
-        let added = (factor * set.capacity()).max(more).min(spare);
+        // Growing means a new index, so a set grows fast while it is small and far from the limit.
+        let usual = match set.capacity() {
+            capacity if capacity > spare / 8 => capacity / 2,
+            capacity if capacity < 1 << 18 => 3 * capacity,
+            capacity => capacity,
+        };
+        let added = usual.max(more).min(spare);
         if set.room() + added < more || added < set.capacity() / 16 {
             return Err(Stop::Full);
         }
