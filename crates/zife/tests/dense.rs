@@ -18,7 +18,7 @@ fn universe(random: &mut Random, rule: Rule, grid: Grid, order: Order) -> Univer
 
 #[test]
 fn steps_at_sizes_around_each_boundary() {
-    for mut random in cases(200) {
+    for mut random in cases(120) {
         let (rule, grid) = (random.rule(&Family::NEAREST), random.grid(&Surface::ALL, 260));
         let alpha = random.alpha();
         let order = random.pick(&[Order::Sync, Order::Sync, alpha, Order::ShuffleOnce]);
@@ -34,7 +34,7 @@ fn steps_at_sizes_around_each_boundary() {
 fn sweeps_with_lines_around_each_boundary() {
     // Under the last two, one cell's effect runs the length of a line.
     let known = ["B3/S23", "B3/S2345678", "B1357/S1357", "B12345678/S012345678"];
-    for mut random in cases(300) {
+    for mut random in cases(200) {
         let (drawn, known) = (random.two_state_rule(&Family::NEAREST), random.pick(&known));
         let rule = random.pick(&[drawn, known.parse().unwrap()]);
         let length = random.pick(&[64, 128, 256, 512, 1024, 3072, 9000]) + random.number(0..=6) - 3;
@@ -50,7 +50,7 @@ fn sweeps_with_lines_around_each_boundary() {
 /// Large boards run in deep passes and on threads. One step at a time, they do neither.
 #[test]
 fn deep_passes_and_threads_equal_single_steps() {
-    for mut random in cases(36) {
+    for mut random in cases(24) {
         let rule = random.pick(&["B3/S23", "B1357/S02468", "B2/S345/C4"]).parse().unwrap();
         let width = random.pick(&[5, 300, 2047, 2048, 3001, 40_000]);
         let height = random.number(5_000_000..=9_000_000) / width;

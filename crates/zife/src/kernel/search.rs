@@ -141,8 +141,8 @@ impl Search {
                 let quarters = [one & other, one & !other, !one & other, !one & !other & all];
                 let is_mixed = |rows: u64| rows & wanted != 0 && rows & !wanted != 0;
                 let mixed = quarters.map(|rows| if is_mixed(rows) { rows } else { 0 });
-                for third in 0..second.max(1) {
-                    let unlike = packed[third] ^ wanted;
+                for (third, last) in packed[..second.max(1)].iter().enumerate() {
+                    let unlike = last ^ wanted;
                     let settles = |rows: u64| (rows & unlike == 0) | (rows & !unlike == 0);
                     if mixed.into_iter().fold(true, |all, rows| all & settles(rows)) {
                         let inputs = [first, second, third].map(|index| Wire::new(nodes[index]));

@@ -154,6 +154,7 @@ impl Raster for Folded {
         self.layout.swap((self.layout.along.cells, self.layout.across.cells))
     }
 
+    #[expect(clippy::misnamed_getters, reason = "the other planes are no part of a state")]
     fn planes(&self) -> usize {
         self.layout.state_planes
     }

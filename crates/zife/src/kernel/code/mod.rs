@@ -18,7 +18,7 @@ mod x86;
 
 use std::ops::Range;
 
-pub(crate) use block::{Address, Base, Binary, Block, Node, STREAMS, Unary};
+pub(crate) use block::{Base, Binary, Block, Node, STREAMS};
 use executable::Executable;
 use program::{DEPTH, Instruction, Program};
 

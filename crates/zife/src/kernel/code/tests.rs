@@ -1,3 +1,4 @@
+use super::block::{Address, Unary};
 use super::program::Source;
 use super::*;
 use crate::kernel::gate::{Wire, evaluate};
