@@ -16,8 +16,6 @@ pub(super) struct Draft<'a> {
     /// The cells, in the text's own coordinates.
     pub(super) pattern: Pattern,
     pub(super) placement: Placement,
-    /// Golly centres an RLE header's rectangle along a tube too.
-    pub(super) centred_along_tubes: bool,
     pub(super) format: Format,
     pub(super) notes: Notes,
     /// Not yet parsed, because a rule that we lack can be overridden.

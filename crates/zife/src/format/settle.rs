@@ -93,7 +93,7 @@ pub(super) fn settle<'a>(
         ..asked
     };
     let start = |length: u64, side: Option<usize>| match (length, side) {
-        (_, None) if grid == Grid::PLANE || !draft.centred_along_tubes => BigInt::ZERO,
+        _ if grid == Grid::PLANE => BigInt::ZERO,
         (0, Some(side)) => -BigInt::from(side / 2),
         _ => -BigInt::from(length / 2),
     };

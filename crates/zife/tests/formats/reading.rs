@@ -79,12 +79,19 @@ fn patterns_lie_where_golly_puts_them() {
         ("#CXRLE Pos=-5,7 Gen=3\nx = 3, y = 1\n3o!", (-5, 7)),
         ("x = 5, y = 3, rule = B3/S23:T10,8\n3o!", (-2, -1)),
         ("x = 5, y = 3, rule = B3/S23:T0,8\n3o!", (-2, -1)),
+        ("#r B3/S23:T0,8\n3o!", (0, -4)),
         ("#r B3/S23:T10,8\n3o!", (-5, -4)),
         ("[M2]\n*$\n4 0 0 0 1", (0, 1)),
         ("[[1,0,0,0],[0,0,0,0],[0,0,0,0]]", (-2, -1)),
     ] {
         assert_eq!(corner(&parse(text)), place, "{text}");
     }
+}
+
+#[test]
+fn a_matrix_is_centred_along_a_tube_too() {
+    let text = "[[1,0,0,0],[0,0,0,0]]";
+    assert_eq!(corner(&Document::parse(text, &overrides("life", "torus:0x8")).unwrap()), (-2, -1));
 }
 
 #[test]

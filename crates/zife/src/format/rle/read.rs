@@ -44,7 +44,7 @@ pub(in crate::format) fn read(text: &str, mut canvas: Canvas) -> Result<Draft<'_
     if let Placement::Centred(..) = draft.placement {
         draft.placement = Placement::Centred(width, height);
     }
-    Ok(Draft { pattern: canvas.into_pattern(), centred_along_tubes: true, ..draft })
+    Ok(Draft { pattern: canvas.into_pattern(), ..draft })
 }
 
 fn untagged(line: &str) -> &str {

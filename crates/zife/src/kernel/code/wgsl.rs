@@ -1,6 +1,6 @@
 //! A block as statements in the shading language WGSL, on 32-bit words.
 
-use super::{Address, Base, Binary, Block, Node, Unary};
+use super::block::{Address, Base, Binary, Block, Node, Unary};
 use crate::kernel::gate::{self, INPUTS, Wire};
 
 impl Block {
