@@ -48,11 +48,11 @@ def step(
         stepper = _stepper(array.shape, rule, grid, order, engine, threads)
         number = 0 if order == "sync" else _seed_of(seed)
         if array.size and not stepper.advance(generations, number, array):
-            _step_other(array, stepper, functools.partial(stepper.advance, generations, number))
+            _step_copy(array, stepper, functools.partial(stepper.advance, generations, number))
     else:
         stepper = _stepper(array.shape, rule, grid, "sync", engine, threads)
         places = _convert.places(order, "(row, column)")
-        _step_other(array, stepper, functools.partial(_step_along, generations, places, rule, grid))
+        _step_copy(array, stepper, functools.partial(_step_along, generations, places, rule, grid))
     if array is not board:
         _write_back(board, array)
 
@@ -71,17 +71,17 @@ def _stepper(
     return _zife.Stepper(shape[-2] or 1, shape[-1] or 1, overrides)
 
 
-def _step_other(
-    array: NDArray[Any], stepper: _zife.Stepper, advance: Callable[[NDArray[np.uint8]], bool]
+def _step_copy(
+    array: NDArray[Any], stepper: _zife.Stepper, advance: Callable[[NDArray[np.uint8]], object]
 ) -> None:
-    """Step what the compiled module does not take as it is: bools as bytes, the rest as a copy."""
+    """Step what the compiled module does not take as it is, by way of a copy."""
     if not array.flags.writeable:
         raise ValueError("the board is read-only; step a copy")
     if stepper.states() > {"?": 2, "b": 128}.get(array.dtype.char, 256):
         raise ValueError(
             f"the rule has {stepper.states()} states, too many for {array.dtype}; use uint8"
         )
-    if array.size and not (array.dtype.kind == "b" and advance(array.view(np.uint8))):
+    if array.size:
         cells = _convert.states(array)
         advance(cells)
         array[...] = cells
@@ -105,18 +105,16 @@ def _seed_of(seed: int | np.random.Generator | None) -> int:
 
 def _step_along(
     rounds: int, order: list[tuple[int, int]], rule: str, grid: str | None, cells: NDArray[np.uint8]
-) -> bool:
+) -> None:
     height, width = shape = cells.shape[-2:]
     for row, column in order:
         if not (0 <= row < height and 0 <= column < width):
             raise IndexError(f"the order has ({row}, {column}), off a board of shape {shape}")
     places = [(column - width // 2, row - height // 2) for row, column in order]
-    boards = cells.reshape(-1, height, width)
-    universes = [Universe.from_numpy(board, rule=rule, grid=grid) for board in boards]
-    for universe in universes:
+    for board in cells.reshape(-1, height, width):
+        universe = Universe.from_numpy(board, rule=rule, grid=grid)
         universe.advance(rounds, order=places)
-    cells[...] = np.reshape([universe.to_numpy() for universe in universes], cells.shape)
-    return True
+        board[...] = universe.to_numpy()
 
 
 def _array_of(board: list[Any]) -> NDArray[Any]:

@@ -3,6 +3,7 @@
 use std::sync::Mutex;
 
 use numpy::{Element, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
+use pyo3::intern;
 use pyo3::prelude::*;
 use zife::in_place::{self, Cell, Layout, StepError};
 use zife::{BigUint, Settings};
@@ -41,11 +42,12 @@ impl Stepper {
         self.settings.rule.states()
     }
 
-    /// Returns `False`, and does nothing, unless `boards` is one writable run of native integers.
+    /// Returns `False`, and does nothing, unless `boards` is one writable run of bools or integers.
     fn advance(&self, generations: BigUint, seed: i128, boards: &Bound<PyAny>) -> Result<bool> {
         let seed = checked_seed(seed)?;
         let attempts = [
             Self::advance_as::<u8>,
+            Self::advance_bools,
             Self::advance_as::<i64>,
             Self::advance_as::<i32>,
             Self::advance_as::<i8>,
@@ -60,6 +62,18 @@ impl Stepper {
 }
 
 impl Stepper {
+    fn advance_bools(
+        &self,
+        boards: &Bound<PyAny>,
+        generations: &BigUint,
+        seed: u64,
+    ) -> Option<Result<()>> {
+        let (py, bools) =
+            (boards.py(), boards.cast::<PyArrayDyn<bool>>().ok().filter(|_| self.states() == 2)?);
+        let bytes = bools.call_method1(intern!(py, "view"), (numpy::dtype::<u8>(py),)).ok()?;
+        self.advance_as::<u8>(&bytes, generations, seed)
+    }
+
     fn advance_as<T: Cell + Element + Send + Sync>(
         &self,
         boards: &Bound<PyAny>,

@@ -70,3 +70,22 @@ fn an_error_leaves_the_board_alone() {
     let result = stepper.advance_watched(&mut board, Layout::Rows, 100u8, &mut stop);
     assert_eq!((result, board), (Err(UniverseError::Cancelled.into()), [1, 2, 1, 0, 0, 1]));
 }
+
+#[test]
+fn a_stack_is_its_boards_with_their_own_seeds() {
+    for (case, mut random) in support::cases(24).enumerate() {
+        let (rule, grid) = (random.rule(&Family::NEAREST), random.grid(&Surface::PLAIN, 20));
+        let (order, (width, height)) = (random.order(), grid.size().unwrap());
+        let mut stepper =
+            Stepper::new(Settings { rule, grid, order, ..Settings::default() }).unwrap();
+        let cells = [0, 1, 5, 300][case % 4] * width * height;
+        let mut stack: Vec<u8> = (0..cells).map(|_| random.chance(0.4).into()).collect();
+        let mut expected = stack.clone();
+        stepper.advance_stack(&mut stack, 12, &mut |_| ControlFlow::Continue(())).unwrap();
+        for (board, index) in expected.chunks_mut(width * height).zip(0..) {
+            stepper.reseed(zife::analysis::run_seed(1, index));
+            stepper.advance(board, Layout::Rows, 12u8).unwrap();
+        }
+        assert!(stack == expected, "{:?}", stepper.settings());
+    }
+}

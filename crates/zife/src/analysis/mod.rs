@@ -5,7 +5,7 @@
 
 mod batch;
 mod census;
-mod crew;
+pub(crate) mod crew;
 mod ensemble;
 mod error;
 mod identify;

@@ -1,20 +1,29 @@
 //! Many boards that lie one after another in a slice.
 
+use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::stepper::unfolded_for;
 use super::{Cell, StepError, Stepper};
-use crate::analysis::{AnalysisError, advance_boards};
+use crate::analysis::crew::{self, Watch};
+use crate::analysis::{AnalysisError, advance_boards, run_seed};
 use crate::engine::threads;
+use crate::grid::Surface;
 use crate::pattern::Bitmap;
+use crate::{Settings, UniverseError};
 
-/// Fewer cells are packed before another thread would have woken.
-const CELLS_PER_THREAD: usize = 1 << 19;
+/// Fewer cells, or updates, are done before another thread would have woken.
+const WORTH_THREADS: u64 = 1 << 20;
+/// From this many boards, and up to this side, a board to each bit of a vector is worth compiling.
+const MANY: usize = 64;
+const SMALL: usize = 128;
 
 impl Stepper {
     /// Advances boards that each fill the grid row after row, as [`advance_boards`] does.
+    ///
+    /// After an error, every board is as it was.
     pub fn advance_stack<T: Cell + Send + Sync>(
         &mut self,
         cells: &mut [T],
@@ -25,8 +34,8 @@ impl Stepper {
         if !cells.len().is_multiple_of(width * height) {
             return Err(StepError::Size(cells.len()));
         }
-        let (rule, threads) = (&self.settings().rule, self.settings().thread_limit());
-        let is_large = threads > 1 && cells.len() >= 2 * CELLS_PER_THREAD;
+        let (rule, threads) = (&self.settings.rule, self.settings.thread_limit());
+        let is_large = threads > 1 && cells.len() as u64 >= WORTH_THREADS;
         let (pool, size) = (is_large.then(|| threads::pool(threads)).flatten(), width * height);
         let pack = |(index, cells)| {
             let (mut board, states) = (Bitmap::new(width, height, rule.planes()), rule.states());
@@ -44,15 +53,17 @@ impl Stepper {
         };
         let mut boards = boards.into_iter().collect::<Result<Vec<_>, _>>()?;
 
-        if let Some(unfolded) = unfolded_for(&mut self.unfolded, &self.settings, generations) {
-            boards.iter_mut().for_each(|board| unfolded.advance(board, generations));
+        let is_plain = matches!(self.settings.grid.surface, Surface::Box | Surface::Torus);
+        if is_plain && boards.len() >= MANY && width.max(height) <= SMALL {
+            match advance_boards(&mut boards, &self.settings, generations, watch) {
+                Ok(()) => {}
+                Err(AnalysisError::Universe(error)) => return Err(error.into()),
+                Err(error) => unreachable!("the boards were made to fit, yet {error}"),
+            }
         } else {
-            advance_boards(&mut boards, self.settings(), generations, watch).map_err(|error| {
-                match error {
-                    AnalysisError::Universe(error) => error,
-                    error => unreachable!("the boards were made to fit, yet {error}"),
-                }
-            })?;
+            let updates = generations.saturating_mul(cells.len() as u64);
+            let threads = if updates < WORTH_THREADS { 1 } else { threads.min(boards.len()) };
+            self.advance_each(&mut boards, generations, threads, watch)?;
         }
         self.settings.generation += generations;
 
@@ -63,4 +74,42 @@ impl Stepper {
         }
         Ok(())
     }
+
+    /// Each thread takes one board after another, with a stepper that is kept for the next call.
+    fn advance_each(
+        &mut self,
+        boards: &mut [Bitmap],
+        generations: u64,
+        threads: usize,
+        watch: Watch,
+    ) -> Result<(), StepError> {
+        let Self { settings, crew, .. } = self;
+        let share = NonZeroUsize::new(settings.thread_limit() / threads);
+        crew.retain(|member| member.settings.threads == share);
+        while crew.len() < threads {
+            let max_memory = Some(settings.memory_limit() / threads as u64);
+            crew.push(Self::new(Settings { threads: share, max_memory, ..settings.clone() })?);
+        }
+        let (members, boards) =
+            (Mutex::new(crew.iter_mut()), Mutex::new(boards.iter_mut().zip(0..)));
+        let results = crew::together(threads, watch, |tick| {
+            let member = next(&members).expect("there is one for each thread");
+            while let Some((board, index)) = next(&boards) {
+                member.settings.seed = run_seed(settings.seed, index);
+                member.settings.generation.clone_from(&settings.generation);
+                std::mem::swap(Arc::make_mut(&mut member.board), board);
+                member.advance_board(generations.into(), &mut |_| tick(0))?;
+                std::mem::swap(Arc::make_mut(&mut member.board), board);
+                if tick(generations).is_break() {
+                    return Err(UniverseError::Cancelled);
+                }
+            }
+            Ok(())
+        });
+        Ok(results.into_iter().collect::<Result<(), _>>()?)
+    }
+}
+
+fn next<T>(items: &Mutex<impl Iterator<Item = T>>) -> Option<T> {
+    items.lock().unwrap_or_else(PoisonError::into_inner).next()
 }

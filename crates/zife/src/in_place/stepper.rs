@@ -72,9 +72,11 @@ pub enum StepError {
 /// ```
 pub struct Stepper {
     pub(super) settings: Settings,
-    board: Arc<Bitmap>,
-    pub(super) unfolded: Option<Unfolded>,
+    pub(super) board: Arc<Bitmap>,
+    unfolded: Option<Unfolded>,
     engine: Option<Box<dyn Engine>>,
+    /// For stacks, one for each thread.
+    pub(super) crew: Vec<Self>,
 }
 
 impl Stepper {
@@ -83,7 +85,7 @@ impl Stepper {
         let (width, height) = settings.grid.size().ok_or(StepError::Unbounded)?;
         Universe::new(Pattern::default(), settings.clone())?;
         let board = Arc::new(Bitmap::new(width, height, settings.rule.planes()));
-        Ok(Self { settings, board, unfolded: None, engine: None })
+        Ok(Self { settings, board, unfolded: None, engine: None, crew: Vec::new() })
     }
 
     /// The rule, grid, order and the rest. The generation counts on from call to call.
@@ -147,15 +149,17 @@ impl Stepper {
         Ok((self.board.width(), self.board.height()))
     }
 
-    fn advance_board(
+    pub(super) fn advance_board(
         &mut self,
         generations: BigUint,
         watch: &mut dyn FnMut(&BigUint) -> ControlFlow<()>,
     ) -> Result<(), UniverseError> {
-        let Self { settings, board, unfolded, engine } = self;
-        if let Some(few) = generations.to_u64()
-            && let Some(unfolded) = unfolded_for(unfolded, settings, few)
+        let Self { settings, board, unfolded, engine, .. } = self;
+        if let Some(few @ ..=FEW) = generations.to_u64()
+            && let (Order::Sync, EngineChoice::Auto) = (settings.order, settings.engine)
+            && let Transition::Nearest(table) = &settings.rule.transition
         {
+            let unfolded = unfolded.get_or_insert_with(|| Unfolded::new(settings, table));
             unfolded.advance(Arc::make_mut(board), few);
             settings.generation += few;
             return Ok(());
@@ -171,16 +175,4 @@ impl Stepper {
         *board = Arc::new(window.with_planes(settings.rule.planes()));
         Ok(())
     }
-}
-
-/// The way to make these steps without folding, if that is the faster. It is made on first use.
-pub(super) fn unfolded_for<'a>(
-    kept: &'a mut Option<Unfolded>,
-    settings: &Settings,
-    generations: u64,
-) -> Option<&'a mut Unfolded> {
-    let Transition::Nearest(table) = &settings.rule.transition else { return None };
-    let is_plain = settings.order == Order::Sync && settings.engine == EngineChoice::Auto;
-    (is_plain && generations <= FEW)
-        .then(|| kept.get_or_insert_with(|| Unfolded::new(settings, table)))
 }
