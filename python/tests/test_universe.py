@@ -32,6 +32,14 @@ def test_every_source_gives_the_same_glider(tmp_path):
         assert universe == Universe.from_cells(CELLS)
 
 
+def test_a_universe_goes_on_under_other_settings():
+    glider = Universe("glider")
+    glider.advance(9)
+    other = Universe(glider, rule="highlife")
+    assert (other.rule, other.generation, other.bounds) == ("B36/S23", 9, glider.bounds)
+    assert Universe(other, rule="life") == glider
+
+
 def test_a_soup_depends_on_its_seed():
     soup = Universe.soup(100, 60, 0.25, seed=3, grid="torus")
     assert soup == Universe("soup:100x60:0.25", seed=3, grid="torus")
@@ -158,6 +166,7 @@ def test_pictures_and_animations(tmp_path):
         (lambda: Universe("glider").to_text("doc"), ValueError, "format"),
         (lambda: Universe("glider").save("no/such/folder.rle"), FileNotFoundError, "folder.rle"),
         (lambda: Universe("glider").picture(cell_size=10**6), ValueError, "pixels"),
+        (lambda: Universe("glider").picture(size=300), ValueError, "width, height"),
         (lambda: Universe("glider").animation(delay=-1), ValueError, "delay"),
         (
             lambda: Universe.soup(9999, 9999, grid="box", max_memory=1e6).advance(),

@@ -46,7 +46,8 @@ class Universe:
     `u[x, y]` is a cell, and `u[x0:x1, y0:y1]` a window as an array indexed by row and column.
 
     Args:
-        source: What `load`, `from_text` or `from_numpy` takes. By default there are no cells.
+        source: What `load`, `from_text` or `from_numpy` takes, or a universe to go on from under
+            other settings. By default there are no cells.
         rule: Any spelling or name, such as "B36/S23". By default the file's, else Life.
         grid: "plane", or "box", "torus", "klein", "cross" or "sphere" with an optional ":WxH".
             By default the file's, a box for an array, else the plane.
@@ -66,6 +67,8 @@ class Universe:
     ) -> None:
         if source is None:
             made = self.from_cells([], **options)
+        elif isinstance(source, Universe):
+            made = self.from_text(source.to_text("mc"), **options)
         elif isinstance(source, str) and ("\n" in source or source.rstrip().endswith(("!", "]"))):
             made = self.from_text(source, **options)
         elif isinstance(source, (str, os.PathLike)):
@@ -273,7 +276,7 @@ class Universe:
             theme: "light" or "dark".
             lines: Whether a line parts large cells.
         """
-        return self._draw("png", window, cell_size, size=size, theme=theme, lines=lines)
+        return self._draw("png", window, cell_size, size, theme=theme, lines=lines)
 
     def animation(
         self,
@@ -298,13 +301,22 @@ class Universe:
         """
         frames = frames if frames is None else min(_convert.count(frames, "frames"), 2**31)
         motion = {"frames": frames, "step": _convert.count(step, "step"), "delay": delay}
-        return self._draw(format, window, cell_size, size=size, theme=theme, lines=lines, **motion)
+        return self._draw(format, window, cell_size, size, theme=theme, lines=lines, **motion)
 
     def _draw(
-        self, format: str, window: Sequence[int] | None, cell_size: float | None, **request: object
+        self,
+        format: str,
+        window: Sequence[int] | None,
+        cell_size: float | None,
+        size: Sequence[int] | None,
+        **request: object,
     ) -> Image:
         zoom = None if cell_size is None else str(cell_size).removesuffix(".0")
-        request.update(format=format, window=_window(window), cell_size=zoom)
+        if size is not None:
+            if np.shape(size) != (2,):
+                raise ValueError(f"a size is (width, height), not {size!r}")
+            size = tuple(min(_convert.count(side, "a side"), 2**31) for side in size)
+        request.update(format=format, size=size, window=_window(window), cell_size=zoom)
         return Image(self._core.draw(request), format)
 
     def _repr_png_(self) -> bytes:
