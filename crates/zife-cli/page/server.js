@@ -75,7 +75,8 @@ export async function watch(wish, show, complain) {
       const end = bytes.indexOf("\n".charCodeAt(0));
       /** @type {Frame} */
       const frame = JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)));
-      show(frame, bytes.subarray(end + 1), wished);
+      // Painting waits its turn, so that zife can draw the next frame meanwhile.
+      requestAnimationFrame(() => show(frame, bytes.subarray(end + 1), wished));
       has = frame.picture;
       isWanted ||= frame.isRunning || frame.isStepping;
     } catch (error) {
