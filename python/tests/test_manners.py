@@ -22,9 +22,13 @@ def soup(side):
 
 def interrupted(call):
     """Only a call that has released the GIL lets the timer's thread press Ctrl-C."""
-    with pytest.raises(KeyboardInterrupt):
-        threading.Timer(0.1, _thread.interrupt_main).start()
-        call()
+    timer = threading.Timer(0.1, _thread.interrupt_main)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            timer.start()
+            call()
+    finally:
+        timer.cancel()
 
 
 @pytest.mark.parametrize("boards", [(), (600,)])

@@ -1,3 +1,5 @@
+# The compiled module, which the rest of the package wraps.
+
 import os
 from collections.abc import Mapping, Sequence
 from typing import Any, SupportsIndex, TypeAlias, final

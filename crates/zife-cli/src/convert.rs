@@ -12,6 +12,7 @@ use crate::{input, interrupt};
 
 /// Write a pattern in another format
 #[derive(Args)]
+#[command(after_help = "Example:\n  zife convert gun.rle gun.mc.gz")]
 pub struct Convert {
     #[arg(help = input::HELP)]
     input: PathBuf,

@@ -19,6 +19,7 @@ use crate::output::Output;
 /// It prints the first board and the board after each round, and stops after a round that changes
 /// nothing.
 #[derive(Args)]
+#[command(after_help = "Example:\n  echo '3 1  0 1  1 1  2 1' | zife judge")]
 pub struct Judge {
     /// The problem's input [default: standard input]
     file: Option<PathBuf>,

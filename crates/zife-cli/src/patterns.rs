@@ -11,6 +11,7 @@ use crate::output::Output;
 /// List the built-in patterns
 #[derive(Args)]
 #[command(alias = "list")]
+#[command(after_help = "Example:\n  zife patterns | grep gun")]
 pub struct Patterns;
 
 impl Patterns {

@@ -104,7 +104,7 @@ fn a_closed_pipe_is_no_failure() {
 #[test]
 fn a_time_limit_keeps_the_run_beside_the_result() {
     let folder = Folder::new();
-    let output = folder.run(&format!("$0 run {ENDLESS} -g 10^18 --time-limit 200ms -o out.csv"));
+    let output = folder.run(&format!("$0 run {ENDLESS} -g 10^18 --time-limit 1s -o out.csv"));
     assert_eq!(output.status.code(), Some(1));
     let advice = "zife run out.unfinished.rle --until 1000000000000000000 -o out.csv\n";
     assert!(String::from_utf8(output.stderr).unwrap().ends_with(advice));

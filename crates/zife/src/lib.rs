@@ -43,8 +43,3 @@ pub use pattern::{Bounds, Pattern};
 pub use rule::{Rule, RuleAndGrid};
 pub use spelling::SpellingError;
 pub use universe::{EngineChoice, GpuTile, Settings, Universe, UniverseError};
-
-/// Runs the guide's Rust as a test.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/guide.md")]
-struct Guide;

@@ -83,7 +83,8 @@ pub fn keep_unfinished(
 ) -> Result<String> {
     let (document, format) = (runner.document(), best_format(runner.universe().engine()));
     let result_format = report.format();
-    let result = run.output.as_deref().filter(|path| !Target::is_stream(path) && *path != "-");
+    let result =
+        run.output.as_deref().filter(|path| !Target::is_stream(path) && path.as_os_str() != "-");
     let save_beside = |name: &Path| {
         let path = unused_name(name, "unfinished", format.name());
         save(&document, format, &path).map(|()| path)

@@ -3,9 +3,8 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::Duration;
-
-use crate::engine::threads;
 
 /// The longest that a caller with no work of its own goes without asking its watcher.
 const WAIT: Duration = Duration::from_millis(20);
@@ -29,14 +28,13 @@ pub(crate) fn together<T: Send>(
         if stopped.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(so_far) }
     };
     let mut watched = |more| watch(tick(more)?).map_break(|()| stopped.store(true, Relaxed));
-    let Some(pool) = (threads > 1).then(|| threads::pool(threads - 1)).flatten() else {
-        return vec![work(&mut watched)];
-    };
-    pool.in_place_scope(|scope| {
+    // Jobs are long, so in a shared pool they would keep another call's from starting.
+    thread::scope(|scope| {
         let ((sender, receiver), work) = (mpsc::channel(), &work);
-        for sender in vec![sender; threads - 1] {
-            scope
-                .spawn(move |_| drop(sender.send(work(&mut |more| tick(more).map_continue(drop)))));
+        for sender in std::iter::repeat_n(sender, threads.saturating_sub(1)) {
+            let job = move || drop(sender.send(work(&mut |more| tick(more).map_continue(drop))));
+            // If the system refuses a thread, the others do its share.
+            drop(thread::Builder::new().spawn_scoped(scope, job));
         }
         let mut results = vec![work(&mut watched)];
         loop {

@@ -25,8 +25,6 @@ mod writer;
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use self::board::Folded;
 use self::layout::Layout;
 use super::{Engine, threads};
@@ -79,8 +77,5 @@ fn fold_planes(
 ) {
     let Folded { layout, bands, .. } = board;
     let fold = |band| fold::fold(layout, band, planes.clone(), &rows);
-    match (bands.len() > 1).then(|| threads::pool(bands.len())).flatten() {
-        Some(pool) => pool.install(|| bands.par_iter_mut().for_each(fold)),
-        None => bands.iter_mut().for_each(fold),
-    }
+    threads::each(bands.iter_mut().collect(), fold);
 }

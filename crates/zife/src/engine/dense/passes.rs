@@ -43,8 +43,7 @@ impl Passes {
         }
         match &mut board.bands[..] {
             [band] if self.depth == 1 => (0..steps).for_each(|_| self.whole_step(band)),
-            [_] => self.passes(board, steps, false),
-            bands => match threads::pool(bands.len()) {
+            bands => match threads::pool_for(bands.len()) {
                 Some(pool) => pool.install(|| self.passes(board, steps, true)),
                 None => self.passes(board, steps, false),
             },

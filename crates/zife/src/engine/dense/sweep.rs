@@ -111,7 +111,7 @@ impl Stepper for Sweeper {
             (0..rounds).for_each(|_| lines.round_on_torus(words, &mut scratch[0]));
         } else if scratch.len() > 1
             && rounds > 1
-            && let Some(pool) = threads::pool(scratch.len())
+            && let Some(pool) = threads::pool_for(scratch.len())
         {
             pool.install(|| lines.pipeline(words, rounds, scratch));
         } else {

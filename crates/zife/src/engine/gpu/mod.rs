@@ -16,6 +16,8 @@ mod tests;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use std::ops::ControlFlow;
+
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
@@ -28,7 +30,7 @@ use crate::grid::Surface;
 use crate::kernel::Logic;
 use crate::pattern::{Bounds, Pattern, Rect};
 use crate::rule::Transition;
-use crate::{EngineChoice, Order, Settings, Universe, UniverseError};
+use crate::{EngineChoice, Order, Settings, UniverseError};
 
 /// Refuses what the engine cannot run, or the device cannot take.
 pub(crate) fn check(settings: &Settings) -> Result<(), UniverseError> {
@@ -141,9 +143,11 @@ impl Gpu {
     fn recompute(&self) -> Pattern {
         let (engine, max_memory) = (EngineChoice::Dense, Some(u64::MAX));
         let settings = Settings { engine, max_memory, ..self.settings.clone() };
-        let mut universe = Universe::new(self.seen.clone(), settings).expect("it runs any board");
-        universe.advance(self.ahead.clone()).expect("it has no limit and no watcher");
-        universe.pattern()
+        let mut dense = super::choice::start(&self.seen, &settings).expect("it runs any board");
+        let (mut generation, mut watch) = (BigUint::ZERO, |_: &_| ControlFlow::Continue(()));
+        let mut progress = Progress::new(&mut generation, self.ahead.clone(), &mut watch);
+        dense.advance(&mut progress).expect("it has no limit and never stops");
+        dense.pattern()
     }
 }
 

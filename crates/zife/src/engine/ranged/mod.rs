@@ -9,17 +9,5 @@ mod sheets;
 mod tiles;
 pub(crate) mod whole;
 
-use rayon::prelude::*;
-
-use super::threads;
-
 /// The least work that is worth waking a thread for, in cells times the counter's cost.
 const WORK_PER_THREAD: usize = 1 << 19;
-
-/// Does each job on a thread of its own, out of a pool of `limit`.
-fn in_parallel<J: Send>(limit: usize, jobs: Vec<J>, work: impl Fn(J) + Send + Sync) {
-    match (jobs.len() > 1).then(|| threads::pool(limit)).flatten() {
-        Some(pool) => pool.install(|| jobs.into_par_iter().for_each(work)),
-        None => jobs.into_iter().for_each(work),
-    }
-}

@@ -12,9 +12,10 @@ use fearless_simd::{Level, Simd, dispatch};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
+use super::WORK_PER_THREAD;
 use super::sheets::{Run, Sheets};
 use super::tiles::{Tiles, WIDTH};
-use super::{WORK_PER_THREAD, in_parallel};
+use crate::engine::threads;
 use crate::engine::{Engine, Progress};
 use crate::grid::Surface;
 use crate::kernel::ranged::states::Counted;
@@ -251,9 +252,8 @@ impl Regions {
             if index > 0 {
                 progress.poll()?;
             }
-            let (limit, share) = (self.scratches.len(), round.len().div_ceil(threads));
-            in_parallel(
-                limit,
+            let share = round.len().div_ceil(threads);
+            threads::each(
                 round.chunks_mut(share).zip(&mut self.scratches).collect(),
                 |(jobs, scratch)| {
                     for (runs, planes) in jobs {

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*, u64x8};
 
-use super::{WORK_PER_THREAD, in_parallel};
+use super::WORK_PER_THREAD;
 use crate::engine::Engine;
 use crate::engine::bounded::{Bounded, Stepper};
+use crate::engine::threads;
 use crate::grid::Ghosts;
 use crate::kernel::ranged::states::{self, Counted};
 use crate::kernel::ranged::{Counter, Outcome, Scratch};
@@ -62,7 +63,6 @@ pub(crate) fn start(
             counter,
             states,
             level,
-            threads,
         };
         let (left, top) = settings.grid.top_left();
         (pattern.window(left, top, width, height).with_planes(planes), whole)
@@ -79,7 +79,6 @@ struct Whole {
     bands: Vec<Band>,
     generations_per_step: u64,
     level: Level,
-    threads: usize,
 }
 
 /// The rows that one thread advances.
@@ -108,7 +107,7 @@ impl Stepper for Whole {
                     .zip(plane.chunks_mut(band_words))
                     .for_each(|(job, words)| job.1.push(words));
             }
-            in_parallel(self.threads, jobs, |(band, mut planes)| {
+            threads::each(jobs, |(band, mut planes)| {
                 let lives = &mut band.lives[..planes[0].len()];
                 self.counter.apply(
                     &self.outcome,
@@ -134,7 +133,7 @@ impl Whole {
         }
         self.sheet.fill(board, &Counted::SIXES, self.level);
         let any = self.counter.any_neighbour();
-        in_parallel(self.threads, self.bands.iter_mut().collect(), |band| {
+        threads::each(self.bands.iter_mut().collect(), |band| {
             let cells = &mut band.beside_six[..band.rows.len() * board.row_words()];
             self.counter.apply(
                 &any,

@@ -1,3 +1,5 @@
+//! Compiled code against a model of what each operation means.
+
 use super::block::{Address, Unary};
 use super::program::Source;
 use super::*;

@@ -1,0 +1,2 @@
+//! Runs the guide's Rust as a test, from a crate that is never packaged without the guide.
+#![doc = include_str!("../../../docs/guide.md")]
