@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::AnalysisError;
 use super::crew::{self, Tick};
-use crate::engine::stack::{Plan, Stack};
+use crate::engine::stack::{Plan, Stack, Work};
 use crate::pattern::{Bitmap, Raster};
 use crate::splitmix::splitmix;
 use crate::{Pattern, Settings, Universe, UniverseError};
@@ -39,7 +39,8 @@ pub fn advance_boards(
             *board = board.clone().with_planes(settings.rule.planes());
         }
     }
-    let batching = Batching::new(settings, boards.len() as u64, generations, boards.len() as u64)?;
+    let work = Work { boards: boards.len() as u64, generations, looks: 0 };
+    let batching = Batching::new(settings, work, work.boards)?;
     let batches = boards.chunks_mut(batching.size()).zip((0..).step_by(batching.size()));
     let threads = settings.thread_limit().min(batches.size_hint().0);
     let batches = Mutex::new(batches);
@@ -66,13 +67,8 @@ pub(super) struct Batching {
 }
 
 impl Batching {
-    /// For some `boards`, out of `all` that share the threads and the memory.
-    pub(super) fn new(
-        settings: &Settings,
-        boards: u64,
-        generations: u64,
-        all: u64,
-    ) -> Result<Self, AnalysisError> {
+    /// For some `work`, out of `all` boards that share the threads and the memory.
+    pub(super) fn new(settings: &Settings, work: Work, all: u64) -> Result<Self, AnalysisError> {
         Universe::new(Pattern::default(), settings.clone())?;
         let mut settings = settings.clone();
         if all > 1 && settings.thread_limit() > 1 {
@@ -80,7 +76,7 @@ impl Batching {
             settings.max_memory = Some(settings.memory_limit() / at_once);
             settings.threads = NonZeroUsize::new(1);
         }
-        Ok(Self { plan: Plan::new(&settings, boards, generations), settings })
+        Ok(Self { plan: Plan::new(&settings, work), settings })
     }
 
     /// The most boards in a batch.

@@ -15,7 +15,7 @@ fn searched(rule: &str, soups: Range<u64>) -> Census {
 #[test]
 fn it_counts_what_identify_finds_in_each_soup() {
     let rules =
-        [("life", 60), ("highlife", 25), ("B3/S2-i34q", 25), ("daynight", 25), ("B2/S34H", 10)];
+        [("life", 60), ("B36/S125", 25), ("B3/S2-i34q", 25), ("daynight", 25), ("B2/S34H", 10)];
     for (rule, soups) in rules.into_iter().chain([("R2,C2,S5-8,B7-8,NM", 5)]) {
         let census = searched(rule, 0..soups);
         let overrides = Overrides { rule: Some(rule.parse().unwrap()), ..Overrides::default() };

@@ -11,6 +11,7 @@ pub use outcome::{Estimate, Outcome, Run, Totals};
 use super::AnalysisError;
 use super::batch::{Batching, run_seed};
 use super::crew::{self, Tick};
+use crate::engine::stack::Work;
 use crate::pattern::Soup;
 use crate::{Order, Pattern, Settings};
 
@@ -102,7 +103,9 @@ impl Ensemble {
             let (generation, limit) = (0u8.into(), self.settings.memory_limit());
             return Err(crate::UniverseError::OutOfMemory { generation, limit }.into());
         }
-        Batching::new(&self.settings, self.count(), self.generations, all)
+        let looks = self.burn_in.map_or(1, |burn_in| self.generations - burn_in).max(self.points());
+        let work = Work { boards: self.count(), generations: self.generations, looks };
+        Batching::new(&self.settings, work, all)
     }
 
     fn cells(&self) -> u64 {

@@ -41,6 +41,10 @@ impl Law {
 
     /// The next generation.
     pub(crate) fn step(&mut self, cells: &[Cell]) -> Vec<Cell> {
+        if let (Transition::Nearest(table), States::Two) = (&self.rule.transition, self.rule.states)
+        {
+            return step_in_order(table, cells);
+        }
         // Emptying the table takes as long as it is large.
         if self.sums.capacity() > 8 * (cells.len() + 1) * self.cost() {
             self.sums = HashMap::new();
@@ -64,6 +68,40 @@ impl Law {
         cells.sort_unstable();
         cells
     }
+}
+
+/// The next generation under a table with two states, in reading order, so that nothing is sorted.
+fn step_in_order(table: &Table, cells: &[Cell]) -> Vec<Cell> {
+    let (mut next, mut rest, mut y) = (Vec::with_capacity(2 * cells.len()), cells, i32::MIN);
+    while let Some(first) = rest.first() {
+        y = y.max(first.y - 1);
+        let mut later = rest;
+        let mut rows = [y - 1, y, y + 1].map(|y| {
+            let row;
+            (row, later) = later.split_at(later.iter().take_while(|cell| cell.y == y).count());
+            row
+        });
+        rest = &rest[rows[0].len()..];
+        // The index slides along the row, taking in the column at `right`, and leaps over gaps.
+        while let Some(mut right) = rows.iter().filter_map(|row| Some(row.first()?.x)).min() {
+            let mut index = 0;
+            loop {
+                for (row, bit) in rows.iter_mut().zip([6, 3, 0]) {
+                    let is_alive = usize::from(row.first().is_some_and(|cell| cell.x == right));
+                    (index, *row) = (index | is_alive << bit, &row[is_alive..]);
+                }
+                if table.lives(index) {
+                    next.push(Cell { x: right - 1, y, state: 1 });
+                }
+                (index, right) = (index << 1 & 0b110_110_110, right + 1);
+                if index == 0 {
+                    break;
+                }
+            }
+        }
+        y += 1;
+    }
+    next
 }
 
 fn neighbours(rule: &Rule) -> Vec<([i32; 2], u32)> {

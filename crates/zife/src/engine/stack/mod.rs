@@ -5,6 +5,7 @@
 mod kernel;
 mod words;
 
+use std::array::from_fn;
 use std::sync::Arc;
 
 use bytemuck::{cast_slice, cast_slice_mut};
@@ -21,9 +22,9 @@ use crate::{EngineChoice, Order, Settings};
 
 /// The longest side. Beyond it a stack outgrows the cache, and one board fills the vectors anyway.
 const LONGEST: usize = 160;
-/// What starting an engine costs, and each of its steps besides the cells, in steps of one vector.
+/// What starting an engine costs, and reading its board, in steps of one vector.
 const ENGINE_START: f64 = 200_000.0;
-const ENGINE_STEP: f64 = 30.0;
+const ENGINE_LOOK: f64 = 3_000.0;
 
 /// Runs a body that is generic over the number of lanes, with the vector instructions enabled.
 macro_rules! with_lanes {
@@ -36,6 +37,33 @@ macro_rules! with_lanes {
     };
 }
 
+/// How much is asked of some boards.
+#[derive(Clone, Copy)]
+pub(crate) struct Work {
+    pub(crate) boards: u64,
+    pub(crate) generations: u64,
+    /// The generations at which cells are counted.
+    pub(crate) looks: u64,
+}
+
+impl Work {
+    /// A stack costs the same however few of its bits are boards.
+    fn suits_stacks(self, settings: &Settings, cells: f64) -> bool {
+        let bits = 64 * settings.instructions.lanes() as u64;
+        let [generations, looks] = [self.generations, self.looks].map(|count| count as f64);
+        let stacked = self.boards.div_ceil(bits) as f64 * (generations + 2.0 * looks) * cells;
+        let step = match settings.order {
+            // On a small board these wait for one line after another.
+            Order::Sweep(_) | Order::Alpha(_) => 10.0 * cells.sqrt(),
+            _ => 30.0 + 2.0 * cells / bits as f64,
+        };
+        let alone = ENGINE_START + generations * step + looks * ENGINE_LOOK;
+        // An engine skips the cycle that a small board falls into long before this.
+        let would_cycle = generations > 1e5 + 100.0 * looks && settings.order == Order::Sync;
+        !would_cycle && ENGINE_START + stacked < self.boards as f64 * alone
+    }
+}
+
 /// What all stacks with the same settings share.
 pub(crate) struct Plan {
     settings: Settings,
@@ -46,27 +74,17 @@ pub(crate) struct Plan {
 
 impl Plan {
     /// A plan, if stacks can run these settings, and faster than an engine for each board.
-    pub(crate) fn new(settings: &Settings, boards: u64, generations: u64) -> Option<Arc<Self>> {
+    pub(crate) fn new(settings: &Settings, work: Work) -> Option<Arc<Self>> {
         let Transition::Nearest(table) = &settings.rule.transition else { return None };
         let (width, height) = settings.grid.size()?;
         let can_run = matches!(settings.grid.surface, Surface::Box | Surface::Torus)
             && !matches!(settings.order, Order::Shuffle | Order::Uniform)
             && matches!(settings.engine, EngineChoice::Auto | EngineChoice::Dense)
             && width.max(height) <= LONGEST;
-        let (cells, bits) =
-            (width as f64 * height as f64, 64 * settings.instructions.lanes() as u64);
-        let stacked = ENGINE_START + boards.div_ceil(bits) as f64 * generations as f64 * cells;
-        let alone = ENGINE_START + generations as f64 * (1.2 * cells / bits as f64 + ENGINE_STEP);
-        // An engine skips the cycle that a small board falls into long before this.
-        let would_cycle = generations > 100_000 && !matches!(settings.order, Order::Alpha(_));
-        (can_run && !would_cycle && stacked < boards as f64 * alone).then(|| {
+        (can_run && work.suits_stacks(settings, (width * height) as f64)).then(|| {
             let (layout, routine) = (Layout::new(settings), kernel::compile(settings, table));
-            Arc::new(Self {
-                settings: settings.clone(),
-                layout,
-                words: Word::all(&layout),
-                routine,
-            })
+            let (settings, words) = (settings.clone(), Word::all(&layout));
+            Arc::new(Self { settings, layout, words, routine })
         })
     }
 
@@ -207,15 +225,20 @@ impl Stack {
 
     /// For each board, the cells that `picks` in any plane, given them and the generation before.
     fn count(&self, picks: impl Fn(u64, u64) -> u64) -> Vec<u64> {
-        let Plan { settings, layout: Layout { planes, .. }, words, .. } = &*self.plan;
-        let mut counts = vec![0; self.seeds.len()];
-        with_lanes!(settings.instructions, LANES => for word in words {
-            let [new, old]: [&[[u64; LANES]]; 2] = [&self.cells, &self.earlier].map(|it| cast_slice(it));
-            let picked = |cell: usize| (cell * planes..(cell + 1) * planes).fold([0; LANES], |all, at| {
-                std::array::from_fn(|lane| all[lane] | picks(new[at][lane], old[at][lane]))
-            });
-            word.to_boards(picked, &mut counts, |count, cells| *count += u64::from(cells.count_ones()));
+        let Plan { settings, layout: Layout { planes, .. }, .. } = &*self.plan;
+        let mut counts = with_lanes!(settings.instructions, LANES => {
+            let new: &[[u64; LANES]] = cast_slice(&self.cells);
+            let old: &[[u64; LANES]] = cast_slice(&self.earlier);
+            let picked = |at: usize| from_fn(|lane| picks(new[at][lane], old[at][lane]));
+            let either = |one: [u64; LANES], other: [u64; LANES]| from_fn(|lane| one[lane] | other[lane]);
+            match planes {
+                1 => words::count::<LANES>(new.len(), picked),
+                _ => words::count(new.len() / planes, |cell| {
+                    (cell * planes..(cell + 1) * planes).map(picked).fold([0; LANES], either)
+                }),
+            }
         });
+        counts.truncate(self.boards());
         counts
     }
 }

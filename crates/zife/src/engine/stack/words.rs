@@ -3,6 +3,7 @@
 //! Each function takes `LANES`, the 64-bit lanes of a vector. Board `b` is bit `b % 64` of lane
 //! `b / 64`.
 
+use std::array::from_fn;
 use std::ops::Range;
 
 use super::kernel::Layout;
@@ -78,4 +79,36 @@ impl Word {
             boards.iter_mut().zip(&block).for_each(|(board, row)| put(board, row[lane]));
         }
     }
+}
+
+/// For each board, how many of the `cells` have its bit set in their `vector`.
+///
+/// The counts are added up a binary digit to a vector, sixteen cells at a time.
+#[inline(always)]
+pub(super) fn count<const LANES: usize>(
+    cells: usize,
+    vector: impl Fn(usize) -> [u64; LANES],
+) -> Vec<u64> {
+    let mut digits = [[0; LANES]; 64];
+    let add = |sum: &mut [u64; LANES], one: [u64; LANES], other: [u64; LANES]| {
+        let carry = from_fn(|at| one[at] & other[at] | sum[at] & (one[at] ^ other[at]));
+        *sum = from_fn(|at| sum[at] ^ one[at] ^ other[at]);
+        carry
+    };
+    for first in (0..cells).step_by(16) {
+        let mut carries = [[0; LANES]; 16];
+        for (cell, carry) in (first..cells).zip(&mut carries) {
+            *carry = vector(cell);
+        }
+        for (digit, pairs) in digits.iter_mut().zip([8, 4, 2, 1]) {
+            for pair in 0..pairs {
+                carries[pair] = add(digit, carries[2 * pair], carries[2 * pair + 1]);
+            }
+        }
+        for digit in &mut digits[4..=cells.ilog2().max(4) as usize] {
+            carries[0] = add(digit, carries[0], [0; LANES]);
+        }
+    }
+    bits::transpose(&mut digits);
+    (0..64 * LANES).map(|board| digits[board % 64][board / 64]).collect()
 }
