@@ -19,7 +19,7 @@ const APGLUXE_SOUPS_PER_UPDATE: f64 = 11_800.0 / 890e9;
 const SOUPS: u64 = 50_000;
 /// What it counted in the soups that are timed.
 const APGLUXE_COUNTS: [(&str, f64); 3] =
-    [("xs4_33", 337_595.0), ("xp2_7", 314_405.0), ("xq4_153", 96_160.0)];
+    [("xs4_33", 337_595.0), ("xp2_7", 314_405.0), ("xs6_696", 179_075.0)];
 
 pub fn analysis(table: &Table) -> Result<()> {
     censuses(table)?;
