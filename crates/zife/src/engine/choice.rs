@@ -57,15 +57,10 @@ pub(crate) fn first(pattern: &Pattern, settings: &Settings) -> EngineChoice {
     match (engine, grid.size()) {
         (EngineChoice::Auto, Some((width, height))) => {
             let sparse_blocks = (width * height / (SPARSE * 64 * 64)) as u64;
+            let is_sparse = width * height >= SMALL_GRID && pattern.block_count() <= sparse_blocks;
             let tiles_can =
                 *order == Order::Sync && !rule.has_b0() && ranged::regions::fits(settings);
-            match tiles_can
-                && width * height >= SMALL_GRID
-                && pattern.block_count() <= sparse_blocks
-            {
-                true => EngineChoice::Tiles,
-                false => EngineChoice::Dense,
-            }
+            if tiles_can && is_sparse { EngineChoice::Tiles } else { EngineChoice::Dense }
         }
         (EngineChoice::Auto, None) if hashlife_can && is_regular(pattern, settings) => {
             EngineChoice::HashLife

@@ -1,19 +1,28 @@
 //! Decides, from measured progress, when to try HashLife and when to give it up.
 //!
 //! The tiles' speed predicts how long they would take over the whole run. HashLife may *lose* a
-//! small share of that time, where a loss is time spent beyond what the tiles would have needed.
+//! share of that time, where a loss is time spent beyond what the tiles would have needed.
 //! So a long run tries it almost at once, and a run that it cannot help is delayed only a little.
 //! All times are in seconds.
 
-/// The share of a run that HashLife may lose.
-const RISK: f64 = 1.0 / 8.0;
+/// The share of the rest of a run that HashLife may lose.
+const RISK: f64 = 1.0 / 4.0;
 /// The most that one trial may lose early in a run: on chaos, HashLife fills memory quickly.
 const LONGEST_TRIAL: f64 = 2.0;
 /// A shorter trial shows little but the cost of starting.
-const SHORTEST_TRIAL: f64 = 0.004;
+const SHORTEST_TRIAL: f64 = 0.006;
 const FIRST_TURN: f64 = 0.000_1;
-/// Chaos is dying down while each turn leaves less than this share of the tiles awake.
-const SETTLING: f64 = 0.9;
+/// Chaos is dying down while each turn leaves less than these shares. In a fresh soup only the
+/// population falls, and in an old one only the awake area.
+const SETTLING_AWAKE: f64 = 0.9;
+const SETTLING_POPULATION: f64 = 0.97;
+
+/// How lively a pattern is, in cells.
+#[derive(Clone, Copy)]
+pub(super) struct Activity {
+    pub(super) awake: f64,
+    pub(super) population: f64,
+}
 
 /// Some measured work.
 #[derive(Clone, Copy, Default)]
@@ -25,16 +34,21 @@ pub(super) struct Work {
 pub(super) struct Ledger {
     /// What a generation takes on the tiles.
     tiles_pace: f64,
-    /// The tiles run in turns, each twice as long as the one before, and are judged after each.
+    /// The same for each awake tile, as the last turn measured it.
+    pace_per_tile: f64,
+    /// The tiles run in turns, each at least twice as long as the one before, and are judged after each.
     turn: Work,
     turn_length: f64,
-    /// The awake tiles after the last turn.
-    awake: Option<usize>,
+    /// The generations of all finished turns, and what the last one left.
+    generations: f64,
+    activity: Option<Activity>,
     /// The time on any engine, and how much of it finished trials have lost.
     spent: f64,
     lost: f64,
     /// The time in earlier calls to advance. A caller that came back will likely come again.
     earlier: f64,
+    /// What the present trial may lose.
+    stake: f64,
     /// How long the present trial has run, and what it has lost, which may be negative.
     trial: f64,
     loss: f64,
@@ -46,12 +60,15 @@ impl Ledger {
     pub(super) fn new() -> Self {
         Self {
             tiles_pace: 0.0,
+            pace_per_tile: f64::INFINITY,
             turn: Work::default(),
             turn_length: FIRST_TURN,
-            awake: None,
+            generations: 0.0,
+            activity: None,
             spent: 0.0,
             lost: 0.0,
             earlier: 0.0,
+            stake: 0.0,
             trial: 0.0,
             loss: 0.0,
             moving: 0.0,
@@ -72,27 +89,34 @@ impl Ledger {
         self.spent += work.seconds;
         self.turn.seconds += work.seconds;
         self.turn.generations += work.generations;
-        self.turn.seconds >= self.turn_length && self.turn.generations >= 4.0
+        self.turn.seconds >= self.turn_length
+            && self.turn.generations >= (self.generations / 2.0).max(4.0)
     }
 
     /// Ends the tiles' turn, and tells whether to try HashLife with `left` generations to go.
-    pub(super) fn end_turn(&mut self, awake: usize, moving: f64, left: f64) -> bool {
+    pub(super) fn end_turn(&mut self, now: Activity, moving: f64, left: f64) -> bool {
         let Work { seconds, generations } = std::mem::take(&mut self.turn);
-        (self.tiles_pace, self.turn_length) =
-            (seconds / generations, 2.0 * self.turn_length.max(seconds));
+        self.generations += generations;
+        self.turn_length = 2.0 * self.turn_length.max(seconds);
+        // A turn in which the process was kept waiting would overrate the whole run.
+        let (pace, tiles) = (seconds / generations, now.awake.max(1.0));
+        let before = std::mem::replace(&mut self.pace_per_tile, pace / tiles);
+        self.tiles_pace = pace.min(before * tiles);
         self.moving = moving;
         // Dying chaos is the tiles' best case and HashLife's worst, and it does not last.
-        let before = self.awake.replace(awake);
-        let is_steady = before.is_some_and(|before| awake as f64 >= SETTLING * before as f64);
-        let (least, to_gain) =
-            (SHORTEST_TRIAL + 2.0 * moving, left * self.tiles_pace + self.earlier);
-        is_steady && self.stake(left) >= least && to_gain >= 4.0 * least
+        let is_steady = self.activity.replace(now).is_some_and(|before| {
+            now.awake >= SETTLING_AWAKE * before.awake
+                && now.population >= SETTLING_POPULATION * before.population
+        });
+        self.stake = self.affordable(left);
+        // A trial forgets all that the last one learnt, so it must be much longer.
+        is_steady && self.stake >= (SHORTEST_TRIAL + 2.0 * moving).max(2.0 * self.lost)
     }
 
-    /// What the present trial may lose.
-    fn stake(&self, left: f64) -> f64 {
-        let run = self.spent + left * self.tiles_pace;
-        (RISK * run - self.lost).min(LONGEST_TRIAL + 2.0 * self.moving + RISK * self.spent)
+    /// What a trial that starts now may lose.
+    fn affordable(&self, left: f64) -> f64 {
+        let rest = left * self.tiles_pace + self.earlier;
+        (RISK * rest - self.lost).min(LONGEST_TRIAL + 2.0 * self.moving + RISK * self.spent)
     }
 
     /// Notes some work on HashLife, and tells whether it has lost all that it may.
@@ -102,7 +126,8 @@ impl Ledger {
         // A gain counts for a while, as a long step shows nothing until it ends.
         self.loss =
             (self.loss + work.seconds - work.generations * self.tiles_pace).max(-self.trial);
-        self.loss > self.stake(left).max(SHORTEST_TRIAL + self.moving)
+        self.stake = self.stake.max(self.affordable(left));
+        self.loss > self.stake.max(SHORTEST_TRIAL + self.moving)
     }
 
     /// Notes that the caller took the whole pattern, as a viewer does after every step.
@@ -129,13 +154,14 @@ impl Ledger {
     pub(super) fn end_trial(&mut self) {
         let loss = std::mem::take(&mut self.loss).max(0.0) + self.moving;
         (self.lost, self.trial) = (self.lost + loss, 0.0);
-        self.turn_length = self.turn_length.max(4.0 * loss);
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    const STEADY: Activity = Activity { awake: 100.0, population: 100.0 };
 
     /// The seconds for a run in which the tiles take a microsecond a generation, and HashLife
     /// takes `pace` once it has learnt the pattern, which it must do again in each trial.
@@ -147,7 +173,7 @@ mod tests {
             let work = Work { seconds, generations: seconds * speed };
             left -= work.generations;
             if on_tiles {
-                on_tiles = !(ledger.tiles_ran(work) && ledger.end_turn(100, 1e-4, left));
+                on_tiles = !(ledger.tiles_ran(work) && ledger.end_turn(STEADY, 1e-4, left));
             } else if ledger.hashlife_ran(work, left) {
                 ledger.end_trial();
                 on_tiles = true;
@@ -159,7 +185,7 @@ mod tests {
     #[test]
     fn chaos_is_delayed_only_a_little() {
         for generations in [1e3, 1e5, 1e7, 1e8] {
-            assert!(simulate(generations, 0.0, 1e-5) < 1.15e-6 * generations + 1e-4);
+            assert!(simulate(generations, 0.0, 1e-5) < 1.26e-6 * generations + 1e-4);
         }
     }
 
@@ -186,9 +212,9 @@ mod tests {
     #[test]
     fn dying_chaos_stays_on_the_tiles() {
         let mut ledger = Ledger::new();
-        let moves = [1000, 700, 400, 390].map(|awake| {
+        let moves = [(9.0, 9.0), (9.0, 7.0), (4.0, 7.0), (3.9, 7.0)].map(|(awake, population)| {
             ledger.tiles_ran(Work { seconds: 1.0, generations: 1000.0 });
-            ledger.end_turn(awake, 0.001, 1e12)
+            ledger.end_turn(Activity { awake, population }, 0.001, 1e12)
         });
         assert_eq!(moves, [false, false, false, true]);
     }

@@ -17,7 +17,7 @@ use super::tiles::Tiles;
 use super::{Engine, Progress, choice, hashlife};
 use crate::pattern::{Bitmap, Bounds, Pattern};
 use crate::{EngineChoice, Grid, Settings, UniverseError};
-use ledger::{Ledger, Work};
+use ledger::{Activity, Ledger, Work};
 
 /// Rough seconds for one plane of cells, for guesses about an engine that is not running.
 const MOVING_A_TILE: f64 = 2e-7;
@@ -123,7 +123,8 @@ impl Auto {
             return;
         };
         let moving = MOVING_A_TILE * planes * tiles.len() as f64;
-        let tries_hashlife = self.ledger.end_turn(tiles.awake_cells(), moving, left);
+        let (awake, population) = (tiles.awake_cells() as f64, real(&tiles.population()));
+        let tries_hashlife = self.ledger.end_turn(Activity { awake, population }, moving, left);
         let other = match self.settings.grid.size() {
             None if tries_hashlife => EngineChoice::HashLife,
             Some((width, height)) => {

@@ -4,14 +4,15 @@
 //! the last step. So a missing tile stays empty, and a sleeping one repeats itself.
 
 use std::array::from_fn;
+use std::hash::BuildHasher;
 use std::io;
 use std::sync::atomic::{AtomicU8, Ordering};
 
 use fearless_simd::{Level, Simd, dispatch};
-use hashbrown::HashMap;
+use foldhash::fast::FixedState;
+use hashbrown::{HashMap, HashTable};
 
 use super::edge::Edge;
-use super::index::Index;
 use super::tile::{self, Changes, HEIGHT, Place, Rows, Window};
 use super::woken::Woken;
 use crate::Grid;
@@ -22,6 +23,8 @@ pub(super) type Id = u32;
 
 /// The tile that stands for every missing one. It is always empty.
 pub(super) const MISSING: Id = 0;
+/// The place of a tile that has been freed.
+const NOWHERE: Place = Place { x: i64::MIN, y: i64::MIN };
 /// The tiles that there is room for at first.
 const FIRST_ROOM: usize = 1024;
 
@@ -70,10 +73,14 @@ pub(super) struct Map {
     /// The tiles whose windows reach off the grid.
     pub(super) edges: HashMap<Id, Edge>,
     pub(super) woken: Woken,
-    index: Index,
+    index: HashTable<Id>,
     free: Vec<Id>,
     /// In bytes.
     limit: u64,
+}
+
+fn hash(place: Place) -> u64 {
+    FixedState::default().hash_one(place)
 }
 
 impl Map {
@@ -83,10 +90,10 @@ impl Map {
             planes,
             cells: Cells::new(planes)?,
             links: vec![[MISSING; 6]],
-            places: vec![Place::NOWHERE],
+            places: vec![NOWHERE],
             edges: HashMap::new(),
             woken: Woken::new(),
-            index: Index::of(&[]),
+            index: HashTable::new(),
             free: Vec::new(),
             limit,
         })
@@ -100,7 +107,7 @@ impl Map {
     /// The memory for a tile, with a second copy of its cells.
     pub(super) fn tile_bytes(planes: usize) -> u64 {
         // A place, links, and entries in the index and in the lists of a step.
-        const UPKEEP: usize = size_of::<Place>() + size_of::<Links>() + 40;
+        const UPKEEP: usize = size_of::<Place>() + size_of::<Links>() + 24;
         (2 * planes * size_of::<Rows>() + UPKEEP) as u64
     }
 
@@ -115,7 +122,7 @@ impl Map {
     }
 
     pub(super) fn ids(&self) -> impl Iterator<Item = Id> {
-        (0..).zip(&self.places).filter(|&(_, &place)| place != Place::NOWHERE).map(|(id, _)| id)
+        (0..).zip(&self.places).filter(|&(_, &place)| place != NOWHERE).map(|(id, _)| id)
     }
 
     pub(super) fn tile(&self, id: Id) -> &[Rows] {
@@ -127,7 +134,8 @@ impl Map {
     }
 
     pub(super) fn find(&self, place: Place) -> Id {
-        self.index.find(place, &self.places)
+        let found = self.index.find(hash(place), |&id| self.places[id as usize] == place);
+        found.copied().unwrap_or(MISSING)
     }
 
     /// Wakes the tile at a place on the grid, making it if need be.
@@ -154,7 +162,7 @@ impl Map {
         self.cells.reserve((self.places.len() + 1) * self.planes)?;
         let id = self.free.pop().unwrap_or_else(|| {
             self.links.push([MISSING; 6]);
-            self.places.push(Place::NOWHERE);
+            self.places.push(NOWHERE);
             self.places.len() as Id - 1
         });
         self.places[id as usize] = place;
@@ -162,7 +170,7 @@ impl Map {
             self.links[id as usize][side] = self.find(place.neighbour(side));
         }
         self.link_back(id, id);
-        self.index.insert(id, &self.places);
+        self.index.insert_unique(hash(place), id, |&id| hash(self.places[id as usize]));
         if let Some(edge) = Edge::at(place, &self.grid) {
             self.edges.insert(id, edge);
         }
@@ -200,14 +208,14 @@ impl Map {
     pub(super) fn free_empty(&mut self) {
         for id in (1..self.places.len() as Id).rev() {
             let place = self.places[id as usize];
-            if place != Place::NOWHERE && !self.woken.contains(id) && self.sees_nothing(id) {
+            if place != NOWHERE && !self.woken.contains(id) && self.sees_nothing(id) {
                 self.link_back(id, MISSING);
-                self.places[id as usize] = Place::NOWHERE;
+                self.places[id as usize] = NOWHERE;
                 self.edges.remove(&id);
                 self.free.push(id);
+                self.index.find_entry(hash(place), |&found| found == id).expect("indexed").remove();
             }
         }
-        self.index = Index::of(&self.places);
     }
 
     fn sees_nothing(&self, id: Id) -> bool {

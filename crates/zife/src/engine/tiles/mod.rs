@@ -8,7 +8,6 @@ mod batch;
 mod cells;
 pub(crate) mod dishes;
 mod edge;
-mod index;
 mod map;
 mod tile;
 mod visit;

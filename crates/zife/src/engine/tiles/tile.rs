@@ -10,7 +10,7 @@ use fearless_simd::{Simd, prelude::*, u32x4, u32x16};
 
 /// A row of a window fills 32 bits.
 pub(crate) const WIDTH: usize = 24;
-/// A tile fills a cache line. Taller ones waste more work around a glider than they save.
+/// A tile fills a cache line. Taller ones gain on large soups about what they lose on gliders.
 pub(crate) const HEIGHT: usize = 16;
 /// The width of the margin, and the generations in one step.
 pub(crate) const MARGIN: usize = 4;
@@ -65,9 +65,6 @@ pub(super) struct Place {
 }
 
 impl Place {
-    /// The place of a tile that has been freed.
-    pub(super) const NOWHERE: Self = Self { x: i64::MIN, y: i64::MIN };
-
     /// The tile that holds a cell.
     pub(super) fn of_cell(x: i64, y: i64) -> Self {
         let (width, height) = (WIDTH as i64, HEIGHT as i64);
