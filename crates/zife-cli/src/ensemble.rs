@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use zife::analysis::{self, AnalysisError, Estimate, Outcome};
 use zife::pattern::Soup;
 use zife::render::Plot;
-use zife::{Grid, GridChoice, Order, RuleAndGrid, Settings};
+use zife::{Format, Grid, GridChoice, Order, RuleAndGrid, Settings};
 
 use crate::options::{self, Model, Resources};
 use crate::output::{self, Output};
@@ -92,6 +92,10 @@ fn orders(text: &str) -> Result<Orders, AnalysisError> {
 
 impl Ensemble {
     pub fn execute(self) -> Result<()> {
+        output::check_table(
+            self.output.as_deref(),
+            if self.json { Format::Json } else { Format::Csv },
+        )?;
         let mut output = Output::open(self.output.as_deref())?;
         let ensembles = self.ensembles()?;
         let total = ensembles.len() as f64 * self.runs.get() as f64 * self.generations as f64;
@@ -151,8 +155,11 @@ impl Ensemble {
         ensemble: &analysis::Ensemble,
         outcome: &'a Outcome,
     ) -> Box<dyn Iterator<Item = Value> + 'a> {
-        let (rule, order) =
-            (ensemble.settings.rule.to_string(), ensemble.settings.order.to_string());
+        let Settings { rule, grid, order, .. } = &ensemble.settings;
+        // Rules that bring their own grids may differ in nothing else.
+        let has_suffixes = self.grid.is_none() && self.rule.iter().any(|rule| rule.grid.is_some());
+        let rule = RuleAndGrid { rule: rule.clone(), grid: has_suffixes.then_some(*grid) };
+        let (rule, order) = (rule.to_string(), order.to_string());
         if self.per_run {
             Box::new(outcome.runs.iter().map(move |run| {
                 json!({"rule": rule, "order": order, "run": run.index, "seed": run.seed,

@@ -33,6 +33,21 @@ pub fn asked_format(to: Option<Format>, path: Option<&Path>) -> Result<Option<Fo
     }
 }
 
+/// Refuses a file whose extension promises something other than a table in `format`.
+///
+/// Such a file is likely to hold a pattern or a picture, which the table would replace.
+pub fn check_table(path: Option<&Path>, format: Format) -> Result<(), Usage> {
+    let Some(path) = path.filter(|path| !Target::is_stream(path)) else { return Ok(()) };
+    let is_picture = path.extension().is_some_and(|it| it == "png" || it == "gif");
+    if is_picture || Format::of_path(path).is_ok_and(|named| named.is_some_and(|it| it != format)) {
+        return Err(Usage(format!(
+            "{}: this writes {format}; name the file .{format}",
+            path.display()
+        )));
+    }
+    Ok(())
+}
+
 /// Whether the output's name asks for a graph.
 pub fn is_plot(path: Option<&Path>) -> bool {
     path.and_then(Path::extension).is_some_and(|extension| extension.eq_ignore_ascii_case("svg"))

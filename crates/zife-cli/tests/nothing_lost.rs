@@ -127,3 +127,32 @@ fn a_checkpoint_outlives_every_signal() {
         folder.assert_resumable("saved.rle");
     }
 }
+
+#[test]
+fn a_table_does_not_replace_a_pattern() {
+    let folder = Folder::new();
+    folder.run("$0 convert glider keep.rle");
+    for command in ["run keep.rle --series", "ensemble soup:8x8", "census --soups 1"] {
+        assert_eq!(folder.run(&format!("$0 {command} -o keep.rle")).status.code(), Some(2));
+    }
+    assert_eq!(folder.run("$0 run keep.rle --to apgcode").stdout, b"xq4_153\n");
+}
+
+#[test]
+fn a_format_that_drops_the_parity_of_a_b0_run_says_so() {
+    let output = Folder::new().run("$0 run glider -r B03/S23 -o out.life105");
+    assert!(String::from_utf8(output.stderr).unwrap().contains("generation"));
+}
+
+#[test]
+fn a_compressed_census_merges() {
+    let command = "$0 census --soups 3 -o part.json.gz && $0 census --merge part.json.gz";
+    assert!(Folder::new().run(command).stdout.starts_with(b"3 soups"));
+}
+
+#[test]
+fn a_limit_on_the_address_space_is_a_limit_on_memory() {
+    let output =
+        Folder::new().run("ulimit -v 2000000; $0 run glider --grid torus:30000 --order shuffle");
+    assert!(String::from_utf8(output.stderr).unwrap().contains("out of memory"));
+}

@@ -44,6 +44,12 @@ fn merge_file(whole: Option<Census>, path: &Path) -> Result<Census> {
     let mut bytes = Vec::new();
     match path.to_str() {
         Some("-") => drop(std::io::copy(&mut std::io::stdin(), &mut bytes)?),
+        _ if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) => {
+            std::io::copy(
+                &mut flate2::read::MultiGzDecoder::new(std::fs::File::open(path)?),
+                &mut bytes,
+            )?;
+        }
         _ => bytes = std::fs::read(path)?,
     }
     // PowerShell's `>` writes UTF-16.

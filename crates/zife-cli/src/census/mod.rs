@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 use zife::RuleAndGrid;
 use zife::analysis::{self, AnalysisError};
-use zife::format::Target;
+use zife::format::{Format, Target};
 
 use crate::options::{self, Model, Resources};
 use crate::output::{self, Output};
@@ -76,6 +76,7 @@ fn shard(text: &str) -> Result<(u64, NonZeroU64), String> {
 impl Census {
     pub fn execute(self) -> Result<()> {
         let path = self.output.as_deref().filter(|path| path.as_os_str() != "-");
+        output::check_table(path, Format::Json)?;
         drop(Output::open(path.filter(|path| !Target::is_stream(path)))?);
         let census = if self.merge.is_empty() { self.search()? } else { file::merge(&self.merge)? };
         let text =

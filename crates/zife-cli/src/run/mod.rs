@@ -90,7 +90,7 @@ impl Run {
         if end < start {
             return Err(Usage(format!("the input is at generation {start}, past --until")).into());
         }
-        report.prepare(&document)?;
+        report.prepare(&document, &end)?;
         let Document { pattern, settings, notes, .. } = document;
         let universe = Universe::new(pattern, settings)?;
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use zife::render::Plot;
-use zife::{Bounds, Document, Format, Settings};
+use zife::{BigUint, Bounds, Document, Format, Settings};
 
 use super::Run;
 use super::runner::Runner;
@@ -33,14 +33,19 @@ impl Report {
         let path = run.output.as_deref();
         let plot = output::is_plot(path).then(Plot::population);
         let series = run.series || plot.is_some();
-        let format = if series { None } else { output::asked_format(run.to, path)? };
+        let format = if series {
+            output::check_table(path, Format::Csv)?;
+            None
+        } else {
+            output::asked_format(run.to, path)?
+        };
         let main = (path.is_some() || !run.json).then(|| Output::open(path)).transpose()?;
         let json = run.json.then(|| Output::open(None)).transpose()?;
         Ok(Self { main, json, series, plot, format, last_flush: None })
     }
 
     /// Settles the format, and checks that it suits the input.
-    pub fn prepare(&mut self, input: &Document) -> Result<()> {
+    pub fn prepare(&mut self, input: &Document, end: &BigUint) -> Result<()> {
         let states = input.settings.rule.states();
         let fits = |format: &Format| u16::from(format.highest_state()) >= states - 1;
         let format = self.format.or(Some(input.format).filter(fits)).unwrap_or_default();
@@ -53,7 +58,8 @@ impl Report {
         }
         // On the screen, the settings are in the command line just above.
         if main.file().is_some() || format != input.format && input.format.holds_settings() {
-            output::warn_of_losses(input, format);
+            let settings = Settings { generation: end.clone(), ..input.settings.clone() };
+            output::warn_of_losses(&Document { settings, ..Document::default() }, format);
         }
         self.format = Some(format);
         Ok(())

@@ -13,15 +13,16 @@ use crate::Rule;
 
 pub(super) fn read(text: &str, mut canvas: Canvas) -> Result<Draft<'_>, Fault<'_>> {
     let mut draft = Draft::new(Format::Life105);
-    let (mut x, mut y) = (0, 0);
+    let (mut x, mut y, mut has_cells) = (0, 0, false);
     for line in lines(text).map(str::trim).filter(|line| !line.is_empty()) {
         if let Some(place) = after(line, "#P") {
             (x, y) = if place.is_empty() { (0, 0) } else { life106::read_place(place.trim())? };
         } else if line.starts_with('#') {
+            life106::refuse_second_pattern(line, has_cells)?;
             draft.read_tagged_line(line)?;
         } else {
             plaintext::read_row(line, x, y, &mut canvas)?;
-            y += 1;
+            (y, has_cells) = (y + 1, true);
         }
     }
     Ok(Draft { pattern: canvas.into_pattern(), placement: Placement::at(0, 0), ..draft })

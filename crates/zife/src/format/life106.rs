@@ -6,14 +6,14 @@ use super::canvas::Canvas;
 use super::draft::{Draft, Placement};
 use super::extent::Extent;
 use super::sink::{Piece, Sink};
-use super::text::{Fault, leading_number, quoted, split_line};
+use super::text::{Fault, after, leading_number, quoted, split_line};
 use super::{Document, Format, WriteError};
 
 const MAX_CELLS: u64 = 1 << 32;
 
 pub(super) fn read(text: &str, mut canvas: Canvas) -> Result<Draft<'_>, Fault<'_>> {
     let mut draft = Draft::new(Format::Life106);
-    let mut rest = text;
+    let (mut rest, mut has_cells) = (text, false);
     while !rest.is_empty() {
         let start = rest;
         let (x, y) = if let Some((place, length)) = plain_line(rest.as_bytes()) {
@@ -25,6 +25,7 @@ pub(super) fn read(text: &str, mut canvas: Canvas) -> Result<Draft<'_>, Fault<'_
             match line.trim() {
                 "" => continue,
                 line if line.starts_with('#') => {
+                    refuse_second_pattern(line, has_cells)?;
                     draft.read_tagged_line(line)?;
                     continue;
                 }
@@ -33,8 +34,17 @@ pub(super) fn read(text: &str, mut canvas: Canvas) -> Result<Draft<'_>, Fault<'_
         };
         let added = canvas.move_to(x, y).and_then(|()| canvas.run(1, 1));
         added.map_err(|refusal| Fault::new(start, refusal))?;
+        has_cells = true;
     }
     Ok(Draft { pattern: canvas.into_pattern(), placement: Placement::at(0, 0), ..draft })
+}
+
+/// The cells of a second pattern would otherwise be mixed with the first's.
+pub(super) fn refuse_second_pattern(line: &str, has_cells: bool) -> Result<(), Fault<'_>> {
+    if has_cells && after(line, "#Life 1.0").is_some() {
+        return Err(Fault::new(line, "a second pattern starts here; give only one"));
+    }
+    Ok(())
 }
 
 /// The place on a line that is exactly `x y`, and the line's length with its end.

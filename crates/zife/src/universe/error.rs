@@ -48,7 +48,7 @@ pub enum UniverseError {
     #[error("this processor has no {0} instructions")]
     Instructions(Instructions),
     /// The cells outgrew the memory limit. The universe stays at the generation reached.
-    #[error("out of memory at generation {generation}: the limit is {} MB; raise --max-memory", *limit as f64 / 1e6)]
+    #[error("out of memory at generation {generation}: the limit is {} MB; raise --max-memory", (*limit / 1000) as f64 / 1e3)]
     OutOfMemory {
         /// The last whole generation.
         generation: BigUint,

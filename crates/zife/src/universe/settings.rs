@@ -80,7 +80,16 @@ impl Settings {
         static ALLOWED: LazyLock<u64> = LazyLock::new(|| {
             let mut system = System::new();
             system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-            system.cgroup_limits().map_or(system.total_memory(), |cgroup| cgroup.total_memory)
+            let memory =
+                system.cgroup_limits().map_or(system.total_memory(), |cgroup| cgroup.total_memory);
+            // Batch systems often limit the address space instead.
+            #[cfg(unix)]
+            let memory = memory.min(
+                rustix::process::getrlimit(rustix::process::Resource::As)
+                    .current
+                    .unwrap_or(u64::MAX),
+            );
+            memory
         });
         self.max_memory.unwrap_or_else(|| *ALLOWED / 4 * 3)
     }

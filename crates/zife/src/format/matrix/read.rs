@@ -73,7 +73,9 @@ fn is_title(line: &str) -> bool {
     };
     let is_cell =
         |field: &&str| !is_word(field) && row::state_of(field).is_none_or(|state| state < 2);
-    fields(line).next().is_none_or(is_word) && opening_bracket(line).is_none() && {
+    let is_picture =
+        line.trim().len() > 1 && line.trim().bytes().all(|sign| b".*BbOoXx".contains(&sign));
+    !is_picture && fields(line).next().is_none_or(is_word) && opening_bracket(line).is_none() && {
         let cells = fields(line).filter(is_cell).count();
         cells == 0 || 2 * cells < fields(line).count()
     }
@@ -174,6 +176,11 @@ fn read_lines<'a>(text: &'a str, rows: &mut Rows) -> Result<Format, Fault<'a>> {
         let row = line.strip_prefix(margin).unwrap_or(line).trim();
         rows.add(row.trim_end_matches([',', ';']), separator)?;
     }
+    if let Some(line) = blanks_for_dead(text) {
+        let message =
+            "the table has blank cells and no 0, so its size is unclear; write 0 for a dead cell";
+        return Err(Fault::new(line, message));
+    }
     if let Some(&(height @ 2.., line)) = gaps.first()
         && gaps.iter().map(|gap| gap.0).eq((height..rows.height).step_by(height as usize))
         && rows.height % height == 0
@@ -202,6 +209,14 @@ fn read_lines<'a>(text: &'a str, rows: &mut Rows) -> Result<Format, Fault<'a>> {
         Separator::Sign('\t') => Format::Tsv,
         Separator::Sign(_) => Format::Csv,
     })
+}
+
+/// A line with a blank cell, in a table that spells no dead cell. Blanks may then be no margin.
+fn blanks_for_dead(text: &str) -> Option<&str> {
+    let rows = || lines(text).filter(|line| !is_comment(line));
+    let is_dead = |field| row::state_of(field).is_none_or(|state| state == 0);
+    let has_blank = |line: &&str| line.starts_with([',', ';']) || line.ends_with([',', ';']);
+    if rows().flat_map(fields).any(is_dead) { None } else { rows().find(has_blank) }
 }
 
 /// The numbers in a `rows columns` line, where it cannot be the first row above `second`.
