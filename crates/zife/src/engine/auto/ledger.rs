@@ -17,6 +17,10 @@ const FIRST_TURN: f64 = 0.000_1;
 const SETTLING_AWAKE: f64 = 0.9;
 const SETTLING_POPULATION: f64 = 0.97;
 
+/// Some soups show neither at first, so a crowded pattern waits for this many generations.
+const YOUTH: f64 = 1024.0;
+const CROWDED: f64 = 0.2;
+
 /// How lively a pattern is, in cells.
 #[derive(Clone, Copy)]
 pub(super) struct Activity {
@@ -108,9 +112,10 @@ impl Ledger {
             now.awake >= SETTLING_AWAKE * before.awake
                 && now.population >= SETTLING_POPULATION * before.population
         });
+        let is_fresh = self.generations < YOUTH && now.population > CROWDED * now.awake;
         self.stake = self.affordable(left);
         // A trial forgets all that the last one learnt, so it must be much longer.
-        is_steady && self.stake >= (SHORTEST_TRIAL + 2.0 * moving).max(2.0 * self.lost)
+        is_steady && !is_fresh && self.stake >= (SHORTEST_TRIAL + 2.0 * moving).max(2.0 * self.lost)
     }
 
     /// What a trial that starts now may lose.
@@ -161,7 +166,7 @@ impl Ledger {
 mod tests {
     use super::*;
 
-    const STEADY: Activity = Activity { awake: 100.0, population: 100.0 };
+    const STEADY: Activity = Activity { awake: 100.0, population: 5.0 };
 
     /// The seconds for a run in which the tiles take a microsecond a generation, and HashLife
     /// takes `pace` once it has learnt the pattern, which it must do again in each trial.
