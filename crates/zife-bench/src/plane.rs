@@ -1,7 +1,6 @@
 //! Chaos on the plane. Times include loading the cells into the engine and compiling the rule.
 
-use std::fs::File;
-use std::io::BufWriter;
+use std::fs;
 use std::num::NonZeroUsize;
 
 use anyhow::{Result, ensure};
@@ -75,7 +74,9 @@ pub fn chaos(table: &Table) -> Result<()> {
             continue;
         }
         let (start, file) = (document(input, rule)?, NamedTempFile::with_suffix(".rle")?);
-        start.write(Format::Rle, &mut BufWriter::new(File::create(&file)?))?;
+        // Debian's Golly knows only the older spelling of Bosco's rule.
+        let text = start.to_text(Format::Rle)?;
+        fs::write(&file, text.replace("R5,C2,S33-57,B34-45", "R5,C0,M1,S34..58,B34..45,NM"))?;
         let auto = ours(&start, start.settings.clone(), 1, generations)?;
         let lifelib = theirs(&auto, || peers::lifelib(rule, file.path(), generations))?;
         let golly = theirs(&auto, || peers::bgolly(algorithm, file.path(), generations))?;

@@ -7,7 +7,7 @@ use crate::kernel::code::STREAMS;
 use crate::kernel::{Block, Routine, Step};
 
 /// About the most gates in a loop, which should stay in the processor's cache of decoded code.
-const LOOP_GATES: usize = 700;
+const LOOP_GATES: usize = 480;
 
 /// How many turns of so many gates to put in one block.
 pub(super) fn unroll(gates: usize) -> usize {
