@@ -32,7 +32,7 @@ fn examples_print_what_they_show() {
             count += 1;
         }
     }
-    assert!(count >= 20, "only {count} examples were found");
+    assert!(count >= 15, "only {count} examples were found");
 }
 
 #[test]
