@@ -172,8 +172,8 @@ impl Lines {
     /// that an idle part always lies between them. A part is a pass ahead of the next but one.
     fn pipeline(&self, words: &mut [u64], rounds: usize, scratch: &mut [Scratch]) {
         let (parts, row) = (2 * scratch.len(), self.row_words());
-        // Some threads idle at the start and end, so there should be several passes.
-        let depth = rounds.div_ceil(2 * parts).min(DEPTH);
+        // Some threads idle at the start and end, so there should be many passes.
+        let depth = (rounds / (8 * parts)).clamp(1, DEPTH);
         let first_front = |part: usize| (self.layout.across.length + LAG * depth) * part / parts;
         let passes = rounds.div_ceil(depth);
         for tick in 0..2 * (passes - 1) + parts {
