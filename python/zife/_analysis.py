@@ -34,28 +34,37 @@ UPDATES_IN_A_PART = 10**10
 
 @overload
 def identify(
-    source: Source, *, generations: float = ..., time_limit: float = ..., **options: Unpack[Options]
+    source: Source,
+    *,
+    generations: float | None = ...,
+    time_limit: float | None = ...,
+    **options: Unpack[Options],
 ) -> Row: ...
 @overload
 def identify(
     source: list[Any],
     *,
-    generations: float = ...,
-    time_limit: float = ...,
+    generations: float | None = ...,
+    time_limit: float | None = ...,
     **options: Unpack[Options],
 ) -> Any: ...
 def identify(
-    source: Any, *, generations: float = 10**6, time_limit: float = 10, **options: Unpack[Options]
+    source: Any,
+    *,
+    generations: float | None = None,
+    time_limit: float | None = None,
+    **options: Unpack[Options],
 ) -> Row | list[Row]:
     """Find out what a pattern does in the end, as a row whose "kind" says which fields are set.
 
     Args:
         source: A universe, which stays as it is, or what `Universe` takes along with `options`.
             A list of universes, names, paths or arrays gives a list of rows.
-        generations: The kind is "unknown" after this many generations,
-        time_limit: or after this many seconds.
+        generations: The kind is "unknown" after this many generations: by default a million, or
+            fewer for a large pattern.
+        time_limit: It is also "unknown" after this many seconds.
     """
-    budget = _small_count(generations, "generations"), time_limit
+    budget = None if generations is None else _small_count(generations, "generations"), time_limit
 
     def row(one: Any) -> Row:
         if isinstance(one, Universe) and options:

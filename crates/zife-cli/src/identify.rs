@@ -25,14 +25,14 @@ pub struct Identify {
     #[arg(value_name = "INPUT", help = input::HELP)]
     inputs: Vec<PathBuf>,
 
-    /// Answer "unknown" after this many generations
-    #[arg(short, long, value_name = "N", default_value = "1,000,000")]
+    /// Answer "unknown" after this many generations [default: a million, or fewer for a large pattern]
+    #[arg(short, long, value_name = "N")]
     #[arg(value_parser = number::small_count, allow_negative_numbers = true)]
-    generations: u64,
+    generations: Option<u64>,
 
     /// Answer "unknown" after this time on one input
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = number::duration)]
-    time_limit: Duration,
+    #[arg(long, value_name = "TIME", value_parser = number::duration)]
+    time_limit: Option<Duration>,
 
     /// Print a line of JSON for each input
     #[arg(long)]
@@ -72,7 +72,8 @@ impl Identify {
     fn identify(&self, path: Option<&Path>) -> Result<Identity> {
         let document = input::open(path, &options::overrides(&self.model, &self.resources))?;
         let name = || path.map_or(input::STDIN.into(), |path| shown(&path.to_string_lossy()));
-        let mut progress = Progress::new(self.generations as f64, "generations");
+        let mut progress =
+            Progress::new(self.generations.unwrap_or(1_000_000) as f64, "generations");
         let mut watch = |generation| {
             progress.update(generation as f64);
             ControlFlow::Continue(())
@@ -89,7 +90,7 @@ fn row(output: &mut Output, name: &str, width: Option<usize>, identity: &Identit
     if let Some(code) = &identity.apgcode {
         write!(output, ", {code}")?;
     } else if identity.kind == Kind::Unknown {
-        write!(output, "; raise --generations or --time-limit to look further")?;
+        write!(output, "; give more --generations to look further")?;
     }
     for (code, count) in &identity.objects {
         write!(output, "\n{:width$}  {count:>5} {}", "", common_name(code).unwrap_or(code))?;

@@ -41,10 +41,10 @@ struct Object {
 pub fn identify(
     py: Python,
     universe: &Universe,
-    generations: u64,
-    seconds: f64,
+    generations: Option<u64>,
+    seconds: Option<f64>,
 ) -> Result<Identity> {
-    let time = Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX);
+    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds.max(0.0)).ok());
     let budget = Budget { generations, time };
     let found = detached(py, |signals| {
         Ok(analysis::identify_watched(&universe.universe, budget, &mut |_| signals.poll())?)

@@ -26,9 +26,12 @@ pub mod pattern;
 pub mod render;
 pub mod rule;
 
+mod batch;
+mod crew;
 mod engine;
 mod kernel;
 mod name;
+mod pages;
 mod spelling;
 mod splitmix;
 mod universe;

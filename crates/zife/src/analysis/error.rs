@@ -20,14 +20,14 @@ pub enum AnalysisError {
         "a census needs a rule with two states and without B0, on the plane, in the sync order"
     )]
     CensusModel,
-    /// A density or a batch was asked of an unbounded grid.
+    /// A density was asked of an unbounded grid.
     #[error("this needs a bounded grid, such as torus or box")]
     NeedsBounds,
-    /// A board or a soup does not suit the grid.
-    #[error("the cells are {}x{}, but the grid is {}x{}", board.0, board.1, grid.0, grid.1)]
-    BoardSize {
-        /// The width and height of the board or soup.
-        board: (usize, usize),
+    /// A soup does not suit the grid.
+    #[error("the soup is {}x{}, but the grid is {}x{}", soup.0, soup.1, grid.0, grid.1)]
+    SoupSize {
+        /// The width and height of the soup.
+        soup: (usize, usize),
         /// Those of the grid.
         grid: (usize, usize),
     },

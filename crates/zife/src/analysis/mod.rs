@@ -3,17 +3,16 @@
 //! Results are plain data. Long calls tell a watcher how far they have come, and it may stop them.
 //! A census or an ensemble can be cut into parts that run anywhere, and merge exactly.
 
-mod batch;
 mod census;
-pub(crate) mod crew;
 mod ensemble;
 mod error;
 mod identify;
 mod objects;
 
-pub use batch::{advance_boards, run_seed};
 pub use census::{Census, Tally, census, shard};
 pub use ensemble::{Ensemble, Estimate, Outcome, Run, Totals, ensemble, orders};
 pub use error::AnalysisError;
 pub use identify::{Budget, Identity, Kind, identify, identify_watched};
 pub use objects::common_name;
+
+pub use crate::batch::run_seed;

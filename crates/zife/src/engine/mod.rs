@@ -9,7 +9,6 @@ pub(crate) mod general;
 mod gpu;
 pub(crate) mod hashlife;
 mod paced;
-mod pages;
 mod progress;
 mod ranged;
 pub(crate) mod stack;

@@ -1,16 +1,14 @@
 //! apgcodes: names such as `xq4_153` that spell out an object, in strips five rows high.
 
 use std::io::Write;
+use std::ops::ControlFlow;
 
 use super::canvas::Canvas;
 use super::draft::{Draft, Placement};
 use super::text::Fault;
 use super::{Document, Format, WriteError};
-use crate::analysis::{Budget, identify};
-use crate::pattern::Bitmap;
+use crate::analysis::{Budget, identify_watched};
 use crate::{Grid, Order, Settings, Universe};
-
-const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
 /// What follows the prefix of an apgcode, if `text` has one.
 pub(super) fn strips_of(text: &str) -> Option<&str> {
@@ -66,59 +64,14 @@ pub(super) fn write(document: &Document, output: &mut dyn Write) -> Result<(), W
     // A code names an object on the plane, wherever it was found.
     let settings = Settings { grid: Grid::PLANE, order: Order::Sync, ..document.settings.clone() };
     let universe = Universe::new(document.pattern.clone(), settings).ok();
-    let identity = universe.and_then(|universe| identify(&universe, Budget::default()).ok());
+    // A write that fails stops every format, so the search keeps offering empty ones.
+    let mut outcome = Ok(0);
+    let watch = &mut |_| {
+        outcome = output.write(&[]);
+        if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    let identity = universe.and_then(|it| identify_watched(&it, Budget::default(), watch).ok());
+    outcome?;
     let code = identity.and_then(|identity| identity.apgcode).ok_or(WriteError::NoApgcode)?;
     Ok(writeln!(output, "{code}")?)
-}
-
-/// What follows the `_` in the apgcode of one phase in one orientation.
-///
-/// `cells` has two states and is cut to the bounds of its live cells.
-pub(crate) fn encode(cells: &Bitmap) -> String {
-    let mut code = String::new();
-    for top in (0..cells.height()).step_by(5) {
-        if top > 0 {
-            code.push('z');
-        }
-        let rows = top..cells.height().min(top + 5);
-        let mut zeros = 0;
-        for x in 0..cells.width() {
-            let bit = |y| (cells.row(0, y)[x / 64] >> (x % 64)) as usize & 1;
-            match rows.clone().rfold(0, |column, y| column << 1 | bit(y)) {
-                0 => zeros += 1,
-                column => {
-                    push_zeros(&mut code, std::mem::take(&mut zeros));
-                    code.push(DIGITS[column].into());
-                }
-            }
-        }
-    }
-    if code.is_empty() { "0".into() } else { code }
-}
-
-fn push_zeros(code: &mut String, mut zeros: usize) {
-    while zeros > 0 {
-        let run = zeros.min(39);
-        match run {
-            1..=3 => code.push(b"0wx"[run - 1].into()),
-            _ => code.extend(['y', DIGITS[run - 4].into()]),
-        }
-        zeros -= run;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::{Document, Overrides};
-
-    #[test]
-    fn a_code_is_written_as_it_was_read() {
-        for code in ["xs4_33", "xq4_153", "xp2_7w7x7y07", "xp2_1yz01yzy11zz2", "xp15_4r4z4r4"] {
-            let pattern = Document::built_in(code, &Overrides::default()).unwrap().pattern;
-            let bounds = pattern.bounds().unwrap();
-            let (width, height) = (bounds.width.try_into(), bounds.height.try_into());
-            let cells = pattern.window(0, 0, width.unwrap(), height.unwrap());
-            assert_eq!(super::encode(&cells), code.split_once('_').unwrap().1);
-        }
-    }
 }

@@ -3,13 +3,12 @@
 use std::io::{self, Read};
 use std::ops::Deref;
 
-use memmap2::MmapMut;
-
 use super::ReadError;
+use crate::pages::Pages;
 
 /// Bytes on huge pages, where there are any. With small ones, faults cost as much as parsing.
 pub(super) struct Bytes {
-    pages: MmapMut,
+    pages: Pages<u8>,
     length: usize,
 }
 
@@ -22,13 +21,12 @@ impl Bytes {
         limit: u64,
     ) -> Result<Self, ReadError> {
         let failed = |cause| ReadError::Io { input: name.into(), cause };
-        let room = |size: u64| pages(size.min(limit).saturating_add(1)).map_err(failed);
-        let mut bytes = Self { pages: room(size.max(1 << 20))?, length: 0 };
+        let room = |size: u64| size.min(limit).saturating_add(1).try_into().unwrap_or(usize::MAX);
+        let pages = Pages::zeroed(room(size.max(1 << 16))).map_err(failed)?;
+        let mut bytes = Self { pages, length: 0 };
         while size.max(bytes.length as u64) <= limit {
             if bytes.length == bytes.pages.len() {
-                let mut larger = room(3 * bytes.length as u64)?;
-                larger[..bytes.length].copy_from_slice(&bytes);
-                bytes.pages = larger;
+                bytes.pages.grow(room(3 * bytes.length as u64)).map_err(failed)?;
             }
             match stream.read(&mut bytes.pages[bytes.length..]) {
                 Ok(0) => return Ok(bytes),
@@ -43,13 +41,6 @@ impl Bytes {
         let message = format!("the text is over {} MiB, the limit for this input", limit >> 20);
         Err(ReadError::invalid(name, message))
     }
-}
-
-fn pages(size: u64) -> io::Result<MmapMut> {
-    let pages = MmapMut::map_anon(size.try_into().map_err(|_| io::ErrorKind::OutOfMemory)?)?;
-    #[cfg(target_os = "linux")]
-    let _ = pages.advise(memmap2::Advice::HugePage);
-    Ok(pages)
 }
 
 impl Deref for Bytes {

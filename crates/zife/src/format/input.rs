@@ -5,7 +5,6 @@ use std::io::Read;
 use std::path::Path;
 
 use flate2::bufread::MultiGzDecoder;
-use sha2::{Digest, Sha256};
 
 use super::bytes::Bytes;
 use super::canvas::{Canvas, Fence};
@@ -14,7 +13,7 @@ use super::settle::{Unsettled, settle};
 use super::text::after;
 use super::{Document, Format, Overrides, ReadError, apgcode, detect, names, npy};
 use crate::Pattern;
-use crate::pattern::{Bitmap, Raster, Soup};
+use crate::pattern::{Bitmap, Raster, Soup, census_soup};
 
 /// What any input may grow to, whether by unpacking or as cells. Larger ones go by their length.
 const MIN_ALLOWANCE: u64 = 256 << 20;
@@ -89,13 +88,6 @@ impl Document {
         let placement = Placement::At(0.into(), 0.into());
         from_draft("<cells>", Draft { pattern, placement, ..Draft::new(Format::Rle) }, overrides)
     }
-}
-
-/// The rows of the 16×16 soup that apgsearch makes from a seed and an index, lowest bit leftmost.
-pub fn census_soup(seed: &str, index: u64) -> [u16; 16] {
-    let hash = Sha256::new().chain_update(seed).chain_update(itoa::Buffer::new().format(index));
-    let bytes = hash.finalize();
-    std::array::from_fn(|y| u16::from_be_bytes([bytes[2 * y], bytes[2 * y + 1]]))
 }
 
 /// A tight limit is meant for the run, and should not keep an ordinary file from opening.

@@ -18,7 +18,7 @@
 pub mod judge;
 pub mod names;
 
-pub(crate) mod apgcode;
+mod apgcode;
 mod background;
 mod bytes;
 mod canvas;
@@ -45,7 +45,6 @@ mod text;
 
 pub use document::{Document, Notes};
 pub use error::{ReadError, WriteError};
-pub use input::census_soup;
 pub use kind::Format;
 pub use settle::Overrides;
 pub use target::Target;

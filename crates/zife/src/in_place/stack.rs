@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::{Cell, StepError, Stepper};
-use crate::analysis::crew::{self, Watch};
-use crate::analysis::{AnalysisError, advance_boards, run_seed};
+use crate::batch::{advance_boards, run_seed};
+use crate::crew::{self, Watch};
 use crate::engine::threads;
 use crate::grid::Surface;
 use crate::pattern::Bitmap;
@@ -21,9 +21,10 @@ const MANY: usize = 64;
 const SMALL: usize = 128;
 
 impl Stepper {
-    /// Advances boards that each fill the grid row after row, as [`advance_boards`] does.
+    /// Advances boards that each fill the grid row after row, on every core.
     ///
-    /// After an error, every board is as it was.
+    /// In a random order, board `i` draws from [`run_seed`]`(seed, i)`. `watch` is told the
+    /// generations run so far, summed over the boards. After an error, every board is as it was.
     pub fn advance_stack<T: Cell + Send + Sync>(
         &mut self,
         cells: &mut [T],
@@ -55,11 +56,7 @@ impl Stepper {
 
         let is_plain = matches!(self.settings.grid.surface, Surface::Box | Surface::Torus);
         if is_plain && boards.len() >= MANY && width.max(height) <= SMALL {
-            match advance_boards(&mut boards, &self.settings, generations, watch) {
-                Ok(()) => {}
-                Err(AnalysisError::Universe(error)) => return Err(error.into()),
-                Err(error) => unreachable!("the boards were made to fit, yet {error}"),
-            }
+            advance_boards(&mut boards, &self.settings, generations, watch)?;
         } else {
             let updates = generations.saturating_mul(cells.len() as u64);
             let threads = if updates < WORTH_THREADS { 1 } else { threads.min(boards.len()) };

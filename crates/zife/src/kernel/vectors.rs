@@ -2,28 +2,23 @@
 
 use std::ops::{Deref, DerefMut};
 
-use memmap2::MmapMut;
+use crate::pages::{HUGE_PAGE, Pages};
 
 const LINE_WORDS: usize = 8;
-/// From this many bytes on, huge pages pay.
-const HUGE: usize = 1 << 21;
 
 /// Words that start on a cache line, so that no vector straddles two.
 pub(crate) struct Vectors(Memory);
 
 enum Memory {
     Heap { words: Vec<u64>, start: usize },
-    Pages(MmapMut),
+    Pages(Pages<u64>),
 }
 
 impl Vectors {
     pub(crate) fn zeroed(length: usize) -> Self {
-        if 8 * length >= HUGE
-            && let Ok(pages) = MmapMut::map_anon(8 * length)
+        if 8 * length >= HUGE_PAGE
+            && let Ok(pages) = Pages::zeroed(length)
         {
-            // Only advice: the words are as good without it.
-            #[cfg(target_os = "linux")]
-            let _ = pages.advise(memmap2::Advice::HugePage);
             return Self(Memory::Pages(pages));
         }
         let mut words = vec![0; length + LINE_WORDS];
@@ -54,7 +49,7 @@ impl Deref for Vectors {
     fn deref(&self) -> &[u64] {
         match &self.0 {
             Memory::Heap { words, start } => &words[*start..],
-            Memory::Pages(pages) => bytemuck::cast_slice(pages),
+            Memory::Pages(pages) => pages,
         }
     }
 }
@@ -64,7 +59,7 @@ impl DerefMut for Vectors {
     fn deref_mut(&mut self) -> &mut [u64] {
         match &mut self.0 {
             Memory::Heap { words, start } => &mut words[*start..],
-            Memory::Pages(pages) => bytemuck::cast_slice_mut(pages),
+            Memory::Pages(pages) => pages,
         }
     }
 }

@@ -24,6 +24,7 @@ pub use bitmap::{Bitmap, Raster, Rect};
 pub(crate) use blocks::{Blocks, occupied};
 pub(crate) use expand::Placed;
 pub(crate) use intern::Interner;
+pub(crate) use soup::census_soup;
 pub use soup::{Soup, SoupError};
 pub(crate) use tree::Tree;
 pub(crate) use view::band_height;

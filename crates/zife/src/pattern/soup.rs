@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use sha2::{Digest, Sha256};
+
 use super::bitmap::bounds_of;
 use super::bits::{self, low_bits};
 use super::{Bitmap, Raster, Rect};
@@ -116,4 +118,11 @@ fn parse_density(text: &str) -> Option<f64> {
         None => text.trim().parse().ok()?,
     };
     (0.0..=1.0).contains(&density).then_some(density)
+}
+
+/// The rows of the 16×16 soup that apgsearch makes from a seed and an index, lowest bit leftmost.
+pub(crate) fn census_soup(seed: &str, index: u64) -> [u16; 16] {
+    let hash = Sha256::new().chain_update(seed).chain_update(itoa::Buffer::new().format(index));
+    let bytes = hash.finalize();
+    std::array::from_fn(|y| u16::from_be_bytes([bytes[2 * y], bytes[2 * y + 1]]))
 }

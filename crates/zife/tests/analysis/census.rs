@@ -1,3 +1,5 @@
+//! A census is what `identify` finds in each soup, however it is cut into parts.
+
 use std::collections::BTreeMap;
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::ops::{ControlFlow, Range};

@@ -1,7 +1,10 @@
+//! Stacks of boards and their ensembles, held to the reference and to single runs.
+
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::ops::ControlFlow;
 
-use zife::analysis::{Ensemble, Outcome, advance_boards, ensemble, orders, run_seed};
+use zife::analysis::{Ensemble, Outcome, ensemble, orders, run_seed};
+use zife::in_place::Stepper;
 use zife::pattern::{Bitmap, Soup};
 use zife::{Grid, Instructions, Order, Pattern, Settings, Universe, UniverseError};
 
@@ -21,26 +24,30 @@ fn many_boards_advance_as_the_reference_does() {
             Settings { rule, grid, order, generation, instructions, ..Settings::default() };
         let ((left, top), (width, height)) = (grid.top_left(), grid.size().unwrap());
         let kinds: Vec<_> = (0..3).map(|_| random.board(&settings.rule, grid)).collect();
-        let count = if longest == 5 && surfaces.len() == 2 { 600 } else { 5 };
-        let board = |index: usize| kinds[index % 3].window(left, top, width, height);
-        let mut boards: Vec<_> = (0..count).map(board).collect();
-        advance_boards(&mut boards, &settings, 3, &mut go_on).unwrap();
+        let count = if longest == 5 && surfaces.len() == 2 {
+            600
+        } else if surfaces.len() == 2 {
+            64
+        } else {
+            5
+        };
+        let states = |kind: &Pattern| {
+            let mut cells = vec![0u8; width * height];
+            kind.window(left, top, width, height).get_states(&mut cells);
+            cells
+        };
+        let mut stack = kinds.iter().map(states).collect::<Vec<_>>().concat().repeat(count / 3 + 1);
+        let mut stepper = Stepper::new(settings.clone()).unwrap();
+        stepper.advance_stack(&mut stack, 3, &mut go_on).unwrap();
         for index in [0, random.number(0..=count - 1), count - 1] {
             let alone = Settings { seed: run_seed(1, index as u64), ..settings.clone() };
-            let found = Pattern::from_raster(boards[index].clone()).translated(left, top);
+            let mut board = Bitmap::new(width, height, settings.rule.planes());
+            let cells = &stack[index * width * height..][..width * height];
+            board.set_states(cells, settings.rule.states()).unwrap();
+            let found = Pattern::from_raster(board).translated(left, top);
             let expected = support::expected(&cells_of(&kinds[index % 3]), &alone, 3);
             assert_eq!(cells_of(&found), expected, "{alone:?}");
         }
-    }
-}
-
-#[test]
-fn boards_that_do_not_suit_the_model_are_refused() {
-    let settings = Settings { grid: Grid::torus(4, 4), ..Settings::default() };
-    let mut third_state = Bitmap::new(4, 4, 2);
-    third_state.set(0, 0, 2);
-    for board in [Bitmap::new(4, 5, 1), third_state] {
-        assert!(advance_boards(&mut [board], &settings, 1, &mut go_on).is_err());
     }
 }
 

@@ -1,3 +1,5 @@
+//! What `identify` says of known patterns, of traps for a hasty answer, and of random boards.
+
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 
@@ -15,7 +17,7 @@ fn universe(text: &str, rule: &str) -> Universe {
 }
 
 fn identity(text: &str, rule: &str) -> Identity {
-    let budget = Budget { generations: 20_000, time: std::time::Duration::MAX };
+    let budget = Budget { generations: Some(20_000), time: None };
     identify(&universe(text, rule), budget).unwrap()
 }
 
@@ -69,7 +71,7 @@ fn a_gun_that_fires_at_an_eater_far_away_does_not_count_as_growing() {
     [(0, 0), (1, 0), (0, 1), (1, 1)]
         .iter()
         .for_each(|it| gun.set_cell(x + it.0, y + it.1, 1).unwrap());
-    let identity = identify(&gun, Budget { generations: 2500, ..Budget::default() }).unwrap();
+    let identity = identify(&gun, Budget { generations: Some(2500), time: None }).unwrap();
     assert_eq!((identity.kind, identity.generations), (Kind::Unknown, 2500));
 }
 

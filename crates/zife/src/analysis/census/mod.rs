@@ -18,10 +18,9 @@ use incubator::{Incubator, Remains};
 pub use tally::{Census, Tally};
 
 use super::AnalysisError;
-use super::crew::{self, Tick};
-
 use super::objects::{Catalogue, Cell, Law};
-use crate::format::census_soup;
+use crate::crew::{self, Tick};
+use crate::pattern::census_soup;
 use crate::{EngineChoice, Grid, Order, Pattern, Settings, Universe, UniverseError};
 
 /// Counts what the 16×16 soups of a seed with these indices leave behind, on every core.

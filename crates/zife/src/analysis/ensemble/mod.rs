@@ -9,8 +9,8 @@ use std::sync::{Mutex, PoisonError};
 pub use outcome::{Estimate, Outcome, Run, Totals};
 
 use super::AnalysisError;
-use super::batch::{Batching, run_seed};
-use super::crew::{self, Tick};
+use crate::batch::{Batching, run_seed};
+use crate::crew::{self, Tick};
 use crate::engine::stack::Work;
 use crate::pattern::Soup;
 use crate::{Order, Pattern, Settings};
@@ -90,8 +90,8 @@ impl Ensemble {
     fn batching(&self, all: u64) -> Result<Batching, AnalysisError> {
         let grid = self.settings.grid.size().ok_or(AnalysisError::NeedsBounds)?;
         if self.soup.width > grid.0 || self.soup.height > grid.1 {
-            return Err(AnalysisError::BoardSize {
-                board: (self.soup.width, self.soup.height),
+            return Err(AnalysisError::SoupSize {
+                soup: (self.soup.width, self.soup.height),
                 grid,
             });
         } else if self.burn_in.is_some_and(|burn_in| burn_in >= self.generations) {
@@ -105,7 +105,7 @@ impl Ensemble {
         }
         let looks = self.burn_in.map_or(1, |burn_in| self.generations - burn_in).max(self.points());
         let work = Work { boards: self.count(), generations: self.generations, looks };
-        Batching::new(&self.settings, work, all)
+        Ok(Batching::new(&self.settings, work, all)?)
     }
 
     fn cells(&self) -> u64 {

@@ -1,7 +1,6 @@
 //! What is this pattern?
 
 mod identity;
-
 mod search;
 mod snapshot;
 
@@ -16,19 +15,17 @@ use super::objects::listed;
 use crate::rule::States;
 use crate::{Order, Pattern, Rule, Settings, Universe, UniverseError};
 
-/// When to give up on a pattern.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Budget {
-    /// The most generations to run. A million by default.
-    pub generations: u64,
-    /// The longest time to search. Ten seconds by default.
-    pub time: Duration,
-}
+/// The generations that are run by default, or the cells summed over them if those come first.
+const USUAL_GENERATIONS: u64 = 1_000_000;
+const USUAL_CELLS: u64 = 1 << 32;
 
-impl Default for Budget {
-    fn default() -> Self {
-        Self { generations: 1_000_000, time: Duration::from_secs(10) }
-    }
+/// When to give up on a pattern. By default the answer does not depend on the clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Budget {
+    /// The most generations to run. By default a million, or fewer for a large pattern.
+    pub generations: Option<u64>,
+    /// The longest time to search.
+    pub time: Option<Duration>,
 }
 
 /// Finds out what a universe's cells do in the end. The universe stays as it is.
@@ -58,7 +55,12 @@ pub fn identify_watched(
         order => return Err(AnalysisError::RandomOrder(order)),
     }
     let (mut search, began) = (Search::new(without_history(universe)?, watch), Instant::now());
-    Ok(search.run(|age| age < budget.generations && began.elapsed() < budget.time)?)
+    let may_go_on = |age, cells| {
+        let is_usual = age < USUAL_GENERATIONS && cells < USUAL_CELLS;
+        budget.generations.map_or(is_usual, |most| age < most)
+            && budget.time.is_none_or(|time| began.elapsed() < time)
+    };
+    Ok(search.run(may_go_on)?)
 }
 
 /// The live cells of a History rule under its plain rule: marks and trails change nothing.

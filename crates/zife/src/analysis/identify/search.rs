@@ -40,10 +40,11 @@ impl<'a> Search<'a> {
 
     pub(super) fn run(
         &mut self,
-        may_go_on: impl Fn(u64) -> bool,
+        may_go_on: impl Fn(u64, u64) -> bool,
     ) -> Result<Identity, UniverseError> {
-        let mut found = self.has_died();
-        while found.is_none() && may_go_on(self.age()) {
+        let (mut found, mut cells) = (self.has_died(), 0u64);
+        while found.is_none() && may_go_on(self.age(), cells) {
+            cells = cells.saturating_add(self.populations.last());
             found = self.step()?;
         }
         Ok(Identity { generations: self.age(), ..found.unwrap_or_default() })

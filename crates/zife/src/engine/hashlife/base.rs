@@ -7,8 +7,8 @@
 use super::set::place;
 use super::store::{LeafPlane, Quarters, Store};
 use crate::Instructions;
-use crate::engine::pages::prefetch;
 use crate::kernel::{Block, Logic, Place, Planes, Routine, Spills, Step, Vectors, Wire};
+use crate::pages::prefetch;
 use crate::rule::{States, Table};
 
 /// The most generations that leave the middle 16×16 cells exact.

@@ -12,7 +12,7 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::bucket::{self, Bucket, enter, hash, home, same, tagged};
 use super::{EMPTY, Id, Poll, Stop};
-use crate::engine::pages::{Pages, prefetch};
+use crate::pages::{Pages, prefetch};
 
 /// The bit of an id that tells a leaf from a branch. The rest is its place in its set.
 pub(super) const LEAF: Id = 1 << 31;
@@ -52,13 +52,13 @@ pub(super) struct Set {
     /// [`LEAF`] or 0.
     kind: Id,
     level: Level,
-    records: Pages,
+    records: Pages<u32>,
     capacity: usize,
     len: usize,
     /// Every place before this one is in use. A later one is if it has a mark.
     next: usize,
     marks: Marks,
-    index: Pages,
+    index: Pages<u32>,
     buckets: usize,
     /// The first place that is yet to be entered in a new index.
     unindexed: usize,

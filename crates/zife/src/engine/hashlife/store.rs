@@ -4,7 +4,7 @@ use super::collect::Keep;
 use super::set::{MOST, Set, Shape, place};
 use super::{Id, Poll, Stop};
 use crate::Instructions;
-use crate::engine::pages::prefetch;
+use crate::pages::prefetch;
 
 /// The result of a branch that has not been solved.
 pub(super) const UNKNOWN: Id = !0;

@@ -16,7 +16,7 @@ use super::edge::Edge;
 use super::tile::{self, Changes, HEIGHT, Place, Rows, Window};
 use super::woken::Woken;
 use crate::Grid;
-use crate::engine::pages::Pages;
+use crate::pages::Pages;
 
 /// A tile's index.
 pub(super) type Id = u32;
@@ -41,7 +41,7 @@ impl From<io::Error> for TooMany {
 }
 
 /// The planes of each tile.
-pub(super) struct Cells(Pages);
+pub(super) struct Cells(Pages<u32>);
 
 impl Cells {
     pub(super) fn new(planes: usize) -> io::Result<Self> {

@@ -6,7 +6,7 @@ use super::batch::{self, Batch, Kernel, SLOTS};
 use super::edge::Region;
 use super::map::{self, Id, Map};
 use super::tile::{Changes, HEIGHT, MARGIN, Place, Rows};
-use crate::engine::pages::prefetch;
+use crate::pages::prefetch;
 
 /// From this many planes of tiles on, a core's cache no longer holds them.
 const CACHED: usize = 4096;

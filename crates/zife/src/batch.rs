@@ -4,10 +4,9 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::AnalysisError;
-use super::crew::{self, Tick};
+use crate::crew::{self, Tick};
 use crate::engine::stack::{Plan, Stack, Work};
-use crate::pattern::{Bitmap, Raster};
+use crate::pattern::Bitmap;
 use crate::splitmix::splitmix;
 use crate::{Pattern, Settings, Universe, UniverseError};
 
@@ -18,27 +17,16 @@ pub fn run_seed(seed: u64, run: u64) -> u64 {
     splitmix(splitmix(seed ^ u64::from_le_bytes(*b"many run"), 0), run) >> 15
 }
 
-/// Advances boards that each fill the grid of `settings`, on every core.
+/// Advances boards that each fill the grid of `settings` and have its rule's planes, on every core.
 ///
 /// In a random order, board `i` draws from [`run_seed`]`(settings.seed, i)`. `watch` is told the
 /// generations run so far, summed over the boards. After an error, some boards may be advanced.
-pub fn advance_boards(
+pub(crate) fn advance_boards(
     boards: &mut [Bitmap],
     settings: &Settings,
     generations: u64,
     watch: &mut dyn FnMut(u64) -> ControlFlow<()>,
-) -> Result<(), AnalysisError> {
-    let size = settings.grid.size().ok_or(AnalysisError::NeedsBounds)?;
-    for board in boards.iter_mut() {
-        if board.size() != size {
-            return Err(AnalysisError::BoardSize { board: board.size(), grid: size });
-        } else if 1 << board.planes() > settings.rule.states() {
-            universe_of(board, settings.clone())?;
-        }
-        if board.planes() != settings.rule.planes() {
-            *board = board.clone().with_planes(settings.rule.planes());
-        }
-    }
+) -> Result<(), UniverseError> {
     let work = Work { boards: boards.len() as u64, generations, looks: 0 };
     let batching = Batching::new(settings, work, work.boards)?;
     let batches = boards.chunks_mut(batching.size()).zip((0..).step_by(batching.size()));
@@ -61,14 +49,14 @@ pub fn advance_boards(
 }
 
 /// How the boards of one model are run.
-pub(super) struct Batching {
+pub(crate) struct Batching {
     settings: Settings,
     plan: Option<Arc<Plan>>,
 }
 
 impl Batching {
     /// For some `work`, out of `all` boards that share the threads and the memory.
-    pub(super) fn new(settings: &Settings, work: Work, all: u64) -> Result<Self, AnalysisError> {
+    pub(crate) fn new(settings: &Settings, work: Work, all: u64) -> Result<Self, UniverseError> {
         Universe::new(Pattern::default(), settings.clone())?;
         let mut settings = settings.clone();
         if all > 1 && settings.thread_limit() > 1 {
@@ -80,7 +68,7 @@ impl Batching {
     }
 
     /// The most boards in a batch.
-    pub(super) fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         self.plan.as_ref().map_or(1, |plan| plan.capacity())
     }
 
@@ -93,7 +81,7 @@ impl Batching {
     }
 
     /// A batch of the patterns that some seeds give.
-    pub(super) fn start_from(
+    pub(crate) fn start_from(
         &self,
         seeds: Vec<u64>,
         pattern: impl Fn(u64) -> Pattern,
@@ -108,14 +96,14 @@ impl Batching {
 }
 
 /// Boards that advance together.
-pub(super) enum Batch {
+pub(crate) enum Batch {
     Stacked(Stack),
     Alone(Universe),
 }
 
 impl Batch {
     /// `tick` is told generations times boards.
-    pub(super) fn advance(&mut self, generations: u64, tick: Tick) -> Result<(), UniverseError> {
+    pub(crate) fn advance(&mut self, generations: u64, tick: Tick) -> Result<(), UniverseError> {
         let mut tell =
             |done| tick(done).is_continue().then_some(()).ok_or(UniverseError::Cancelled);
         match self {
@@ -137,7 +125,7 @@ impl Batch {
     }
 
     /// Advances one generation, and counts the cells of each board that change.
-    pub(super) fn step_counting(&mut self, tick: Tick) -> Result<Vec<u64>, UniverseError> {
+    pub(crate) fn step_counting(&mut self, tick: Tick) -> Result<Vec<u64>, UniverseError> {
         let before = if let Self::Alone(universe) = self { Some(board_of(universe)) } else { None };
         self.advance(1, tick)?;
         Ok(match self {
@@ -148,7 +136,7 @@ impl Batch {
         })
     }
 
-    pub(super) fn populations(&self) -> Vec<u64> {
+    pub(crate) fn populations(&self) -> Vec<u64> {
         match self {
             Self::Stacked(stack) => stack.populations(),
             Self::Alone(universe) => vec![universe.population().try_into().unwrap_or(u64::MAX)],
