@@ -7,57 +7,80 @@ use num_traits::ToPrimitive;
 
 use super::paced::{self, Paced};
 use super::{Engine, Progress};
-use crate::pattern::{Body, Pattern, Raster};
+use crate::pattern::{Bitmap, Body, Pattern, Raster};
 use crate::{EngineChoice, Order, Settings, UniverseError};
 
 /// Every cell of a bounded grid. Boards are equal when their cells are.
 pub(crate) trait Board: Raster + Clone + PartialEq + 'static {
+    /// Takes every cell from a pattern in which the top left one is at (0, 0).
+    fn load(&mut self, pattern: &Pattern, progress: &mut Progress) -> Result<(), UniverseError>;
+
     fn set(&mut self, x: usize, y: usize, state: u8);
 }
 
-/// One way of advancing a board.
-pub(crate) trait Stepper: Send + Sync + 'static {
-    type Board: Board;
+impl Board for Bitmap {
+    fn load(&mut self, pattern: &Pattern, _: &mut Progress) -> Result<(), UniverseError> {
+        *self = pattern.window(0, 0, self.width(), self.height()).with_planes(self.planes());
+        Ok(())
+    }
 
-    /// Advances by at least one generation and at most `most`, and returns how many.
-    ///
-    /// `most` is kept small enough for a run to be cancelled.
-    /// `generation` is the board's own, modulo 2^64: random orders draw from it.
-    fn step(&mut self, board: &mut Self::Board, generation: u64, most: u64) -> u64;
-
-    /// As [`Engine::restart`].
-    fn restart(&mut self, _: &mut Self::Board, _: &Pattern, _: &Settings) -> bool {
-        false
+    fn set(&mut self, x: usize, y: usize, state: u8) {
+        Bitmap::set(self, x, y, state);
     }
 }
 
-/// A board and its stepper, as an engine.
-pub(crate) struct Bounded<S: Stepper> {
+/// One way of advancing a board.
+pub(crate) trait Updater: Send + Sync + 'static {
+    type Board: Board;
+
+    /// As [`Paced::step`].
+    fn step(
+        &mut self,
+        board: &mut Self::Board,
+        most: u64,
+        progress: &mut Progress,
+    ) -> Result<u64, UniverseError>;
+
+    /// As [`Paced::grain`].
+    fn grain(&self) -> u64 {
+        1
+    }
+
+    /// Makes a random order draw from another seed.
+    fn reseed(&mut self, _seed: u64) {}
+}
+
+/// A board and its updater, as an engine.
+pub(crate) struct Bounded<U: Updater> {
+    /// The cells, until they are on the board. Loading waits for a run, which can cancel it.
+    unloaded: Option<Pattern>,
     /// Shared with the patterns that were handed out, and copied if one of them still lives.
-    board: Arc<S::Board>,
-    stepper: S,
+    board: Arc<U::Board>,
+    updater: U,
     top_left: (i64, i64),
     skips_cycles: bool,
     pace: u64,
 }
 
-impl<S: Stepper> Bounded<S> {
-    /// Makes the board and its stepper, unless the `bytes` that they need are past the limit.
+impl<U: Updater> Bounded<U> {
+    /// Makes an empty board and its updater, unless the `bytes` that they need are past the limit.
     pub(crate) fn start(
+        pattern: &Pattern,
         settings: &Settings,
         bytes: u128,
-        make: impl FnOnce() -> (S::Board, S),
+        make: impl FnOnce() -> (U::Board, U),
     ) -> Result<Box<dyn Engine>, UniverseError> {
         let limit = settings.memory_limit();
         if bytes > limit.into() {
             let generation = settings.generation.clone();
             return Err(UniverseError::OutOfMemory { generation, limit });
         }
-        let (board, stepper) = make();
+        let (board, updater) = make();
         let repeats = matches!(settings.order, Order::Sync | Order::Sweep(_) | Order::ShuffleOnce);
         Ok(Box::new(Self {
+            unloaded: Some(pattern.clone()),
             board: Arc::new(board),
-            stepper,
+            updater,
             pace: 1,
             top_left: settings.grid.top_left(),
             skips_cycles: repeats && 2 * bytes <= limit.into(),
@@ -65,13 +88,17 @@ impl<S: Stepper> Bounded<S> {
     }
 }
 
-impl<S: Stepper> Paced for Bounded<S> {
+impl<U: Updater> Paced for Bounded<U> {
     const STRIDE: u64 = paced::PERIODS;
 
-    type Saved = Arc<S::Board>;
+    type Saved = Arc<U::Board>;
 
-    fn step(&mut self, generation: u64, most: u64) -> Result<u64, UniverseError> {
-        Ok(self.stepper.step(Arc::make_mut(&mut self.board), generation, most))
+    fn step(&mut self, most: u64, progress: &mut Progress) -> Result<u64, UniverseError> {
+        self.updater.step(Arc::make_mut(&mut self.board), most, progress)
+    }
+
+    fn grain(&self) -> u64 {
+        self.updater.grain()
     }
 
     fn pace(&mut self) -> &mut u64 {
@@ -87,28 +114,41 @@ impl<S: Stepper> Paced for Bounded<S> {
     }
 }
 
-impl<S: Stepper> Engine for Bounded<S> {
+impl<U: Updater> Engine for Bounded<U> {
     fn choice(&self) -> EngineChoice {
         EngineChoice::Dense
     }
 
     fn advance(&mut self, progress: &mut Progress) -> Result<(), UniverseError> {
+        if let Some(pattern) = &self.unloaded {
+            let pattern = pattern.clone().translated(-self.top_left.0, -self.top_left.1);
+            Arc::make_mut(&mut self.board).load(&pattern, progress)?;
+            self.unloaded = None;
+        }
         paced::advance(self, progress)
     }
 
     fn pattern(&self) -> Pattern {
         let (left, top) = self.top_left;
-        Pattern::from_body(Body::Raster(self.board.clone())).translated(left, top)
+        let loaded = || Pattern::from_body(Body::Raster(self.board.clone())).translated(left, top);
+        self.unloaded.clone().unwrap_or_else(loaded)
     }
 
     fn restart(&mut self, pattern: &Pattern, settings: &Settings) -> bool {
-        self.stepper.restart(Arc::make_mut(&mut self.board), pattern, settings)
+        self.unloaded = Some(pattern.clone());
+        self.updater.reseed(settings.seed);
+        true
     }
 
     fn set_cell(&mut self, x: &BigInt, y: &BigInt, state: u8) -> Result<(), UniverseError> {
         let index = |place: &BigInt, first: i64| (place - first).to_usize().expect("on the grid");
-        let (x, y) = (index(x, self.top_left.0), index(y, self.top_left.1));
-        Arc::make_mut(&mut self.board).set(x, y, state);
+        match &mut self.unloaded {
+            Some(pattern) => pattern.set_cell(x.clone(), y.clone(), state),
+            None => {
+                let (x, y) = (index(x, self.top_left.0), index(y, self.top_left.1));
+                Arc::make_mut(&mut self.board).set(x, y, state);
+            }
+        }
         Ok(())
     }
 }

@@ -7,8 +7,8 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::Engine;
-use super::bounded::{Board, Bounded, Stepper};
+use super::bounded::{Bounded, Updater};
+use super::{Engine, Progress};
 use crate::grid::Ghosts;
 use crate::order::{Path, Place};
 use crate::pattern::{Bitmap, Raster, Rect};
@@ -17,12 +17,6 @@ use crate::{Grid, Pattern, Settings, UniverseError};
 
 /// Updates under a rule of range 1 that take a few milliseconds.
 const UPDATES_PER_STEP: usize = 1 << 19;
-
-impl Board for Bitmap {
-    fn set(&mut self, x: usize, y: usize, state: u8) {
-        Bitmap::set(self, x, y, state);
-    }
-}
 
 /// Starts the general engine in the settings' order.
 pub(crate) fn start(
@@ -58,8 +52,7 @@ fn start_on_path(
     let padded = (width + 2 * range + 64) as u128 * (height + 2 * range) as u128;
     let ghost_bytes = grid.margin_bytes(range) + 16 * grid.margin_places(range);
     let bytes = padded * planes as u128 / 2 + cells * path_bytes as u128 + ghost_bytes;
-    Bounded::start(settings, bytes, || {
-        let (left, top) = grid.top_left();
+    Bounded::start(pattern, settings, bytes, || {
         let general = General {
             path: path(width, height),
             margin: Margin::new(grid, range),
@@ -67,7 +60,7 @@ fn start_on_path(
             states: rule.states,
             level: settings.instructions.level(),
         };
-        (pattern.window(left, top, width, height).with_planes(planes), general)
+        (Bitmap::new(width, height, planes), general)
     })
 }
 
@@ -79,15 +72,25 @@ struct General {
     level: Level,
 }
 
-impl Stepper for General {
+impl Updater for General {
     type Board = Bitmap;
 
-    fn step(&mut self, board: &mut Bitmap, generation: u64, most: u64) -> u64 {
+    fn reseed(&mut self, seed: u64) {
+        self.path.reseed(seed);
+    }
+
+    fn step(
+        &mut self,
+        board: &mut Bitmap,
+        most: u64,
+        progress: &mut Progress,
+    ) -> Result<u64, UniverseError> {
         let Self { path, margin, outcome, states, level } = self;
         let cost = path.len().max(1).saturating_mul(margin.range.pow(2));
         let generations = most.min((UPDATES_PER_STEP / cost).max(1) as u64);
         let mut cells = margin.around(board);
-        for generation in (0..generations).map(|done| generation.wrapping_add(done)) {
+        for generation in (0..generations).map(|done| progress.generation_u64().wrapping_add(done))
+        {
             let before = path.is_simultaneous().then(|| cells.clone());
             path.for_each(generation, |places| {
                 dispatch!(*level, _ => match (&*outcome, *states, &before) {
@@ -106,7 +109,7 @@ impl Stepper for General {
             });
         }
         *board = margin.inside(&cells);
-        generations
+        Ok(generations)
     }
 }
 

@@ -38,8 +38,7 @@ pub(crate) trait Engine: Send + Sync {
     /// Sets a cell of the grid to a state of the rule.
     fn set_cell(&mut self, x: &BigInt, y: &BigInt, state: u8) -> Result<(), UniverseError>;
 
-    /// Starts again from other cells, with all the rule's planes, and another seed, keeping the
-    /// compiled code.
+    /// Starts again from other cells and another seed, keeping the compiled code.
     ///
     /// An engine that returns `false` has nothing worth keeping, and has not changed.
     fn restart(&mut self, _pattern: &Pattern, _settings: &Settings) -> bool {

@@ -21,8 +21,13 @@ pub(super) trait Paced {
 
     /// Advances by at least one generation and at most `most`, and returns how many.
     ///
-    /// `generation` is the board's own, modulo 2^64.
-    fn step(&mut self, generation: u64, most: u64) -> Result<u64, UniverseError>;
+    /// A step that is long even so polls `progress`. After an error, the cells are as they were.
+    fn step(&mut self, most: u64, progress: &mut Progress) -> Result<u64, UniverseError>;
+
+    /// The generations that threads work on side by side. Steps are multiples of it if they can be.
+    fn grain(&self) -> u64 {
+        1
+    }
 
     /// The generations that take about [`STEP_TIME`], as last measured. It starts at 1.
     fn pace(&mut self) -> &mut u64;
@@ -54,9 +59,9 @@ fn run(
 ) -> Result<(), UniverseError> {
     let mut left = generations.min(progress.left_u64());
     while left > 0 {
-        let generation = progress.generation().iter_u64_digits().next().unwrap_or(0);
-        let (most, start) = (left.min(*board.pace()), Instant::now());
-        let done = board.step(generation, most)?;
+        let grains = 1.max(*board.pace() / board.grain());
+        let (most, start) = (left.min(grains * board.grain()), Instant::now());
+        let done = board.step(most, progress)?;
         *board.pace() =
             1.max((done as f64 * STEP_TIME.div_duration_f64(start.elapsed().max(TICK))) as u64);
         left -= done;

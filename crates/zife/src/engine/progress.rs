@@ -28,6 +28,11 @@ impl<'a> Progress<'a> {
         self.generation
     }
 
+    /// The generation modulo 2^64, which random orders draw from.
+    pub(crate) fn generation_u64(&self) -> u64 {
+        self.generation.iter_u64_digits().next().unwrap_or(0)
+    }
+
     /// The generations still to go.
     pub(crate) fn left(&self) -> &BigUint {
         &self.left

@@ -4,7 +4,7 @@
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*, u64x8};
 
-use crate::pattern::Bitmap;
+use crate::pattern::{Bitmap, Rect};
 use crate::splitmix::{splitmix, splitmix_lanes};
 
 /// The SplitMix64 state that a generation draws from.
@@ -99,19 +99,26 @@ impl Turns {
     /// Four planes: whether a cell's east, south-west, south or south-east neighbour is earlier.
     ///
     /// The board is a torus if it `wraps`; else it is a box, and no cell outside is earlier.
-    pub(crate) fn earlier_neighbours(self, level: Level, wraps: bool) -> Bitmap {
+    pub(crate) fn earlier_neighbours(self, level: Level, wraps: bool, window: Rect) -> Bitmap {
         let Self { width, height, .. } = self;
-        let mut earlier = Bitmap::new(width, height, 4);
+        let mut earlier = Bitmap::new(window.width, window.height, 4);
         // A row's keys, with one more at each end and room for whole words.
         let length = 64 * earlier.row_words() + 2;
         let (mut row, mut below) = (vec![u64::MAX; length], vec![u64::MAX; length]);
-        dispatch!(level, simd => for y in 0..=height {
+        let on_grid = |place: usize, side: usize| (wraps || place < side).then(|| place % side);
+        let west = window.x.checked_sub(1).or(wraps.then_some(width - 1));
+        let ends = [(0, west), (window.width + 1, on_grid(window.x + window.width, width))];
+        dispatch!(level, simd => for y in 0..=window.height {
             std::mem::swap(&mut row, &mut below);
-            for (x, key) in below[1..=width].iter_mut().enumerate() {
-                *key = if y < height || wraps { self.key(x, y % height) } else { u64::MAX };
-            }
-            if wraps {
-                (below[0], below[width + 1]) = (below[width], below[1]);
+            if let Some(y) = on_grid(window.y + y, height) {
+                for (x, key) in below[1..=window.width].iter_mut().enumerate() {
+                    *key = self.key(window.x + x, y);
+                }
+                for (end, x) in ends {
+                    below[end] = x.map_or(u64::MAX, |x| self.key(x, y));
+                }
+            } else {
+                below.fill(u64::MAX);
             }
             let Some(y) = y.checked_sub(1) else { continue };
             for (plane, theirs) in [&row[2..], &below[..], &below[1..], &below[2..]].into_iter().enumerate() {
@@ -151,15 +158,17 @@ mod tests {
         for (width, height) in [(1, 1), (2, 3), (63, 4), (64, 2), (130, 5)] {
             for grid in [crate::Grid::boxed(width, height), crate::Grid::torus(width, height)] {
                 let turns = Turns::new(5, width, height);
-                let earlier = turns.earlier_neighbours(Level::new(), grid.cell_at(-1, 0).is_some());
-                for (x, y) in (0..width * height).map(|cell| (cell % width, cell / width)) {
+                let (wraps, left, top) = (grid.cell_at(-1, 0).is_some(), width % 3 / 2, height / 5);
+                let window = Rect { x: left, y: top, width: width - left, height: height - top };
+                let earlier = turns.earlier_neighbours(Level::new(), wraps, window);
+                for (x, y) in (top..height).flat_map(|y| (left..width).map(move |x| (x, y))) {
                     for (plane, (dx, dy)) in
                         [(1, 0), (-1, 1), (0, 1), (1, 1)].into_iter().enumerate()
                     {
                         let other = grid.cell_at(x as i64 + dx, y as i64 + dy);
                         let is_earlier =
                             other.is_some_and(|(a, b)| turns.key(a, b) < turns.key(x, y));
-                        assert_eq!(earlier.get(x, y) >> plane & 1 == 1, is_earlier);
+                        assert_eq!(earlier.get(x - left, y - top) >> plane & 1 == 1, is_earlier);
                     }
                 }
             }

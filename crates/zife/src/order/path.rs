@@ -36,6 +36,12 @@ impl Path {
         Self { list, ..Self::new(Order::ShuffleOnce, 0, 0, 0) }
     }
 
+    pub(crate) fn reseed(&mut self, seed: u64) {
+        if seed != self.seed {
+            *self = Self::new(self.order, self.width, self.height, seed);
+        }
+    }
+
     /// The bytes that an order's path takes for each cell.
     pub(crate) fn bytes_per_cell(order: Order) -> usize {
         if matches!(order, Order::ShuffleOnce | Order::Shuffle) { size_of::<Place>() } else { 0 }

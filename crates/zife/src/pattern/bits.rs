@@ -53,6 +53,13 @@ pub(crate) fn count_ones(words: impl Iterator<Item = u64>) -> u64 {
     })
 }
 
+/// Whether no bit is set. It stops soon after the first that is.
+#[inline(always)]
+pub(crate) fn are_clear(words: &[u64]) -> bool {
+    words.first().is_none_or(|&first| first == 0)
+        && words.chunks(64).all(|words| words.iter().fold(0, |all, word| all | word) == 0)
+}
+
 /// The highest state among 64 cells, given their word in each plane.
 pub(crate) fn highest_state(planes: usize, word: impl Fn(usize) -> u64) -> u8 {
     let (mut state, mut leaders) = (0, !0);

@@ -5,9 +5,12 @@ use std::ops::Range;
 use fearless_simd::dispatch;
 
 use super::layout::{Axis, Layout, Mask, Region};
+use super::{fold, unfold};
+use crate::engine::Progress;
 use crate::engine::bounded::Board;
 use crate::kernel::Vectors;
 use crate::pattern::{Bitmap, Raster, Rect};
+use crate::{Pattern, UniverseError};
 
 /// Some of a board's lines, with spare ones above and below.
 #[derive(Clone)]
@@ -37,14 +40,18 @@ impl Band {
 pub(crate) struct Folded {
     pub(super) layout: Layout,
     pub(super) bands: Vec<Band>,
+    /// How many fill it.
+    pub(super) threads: usize,
     regions: Vec<Region>,
+    /// Whether nothing has been written yet.
+    pub(super) is_blank: bool,
     /// Whether the ghosts at the ends of the lines show the cells as they are.
     pub(super) ghosts_are_fresh: bool,
 }
 
 impl Folded {
     /// An empty board. Each band has an even number of lines, if the board has.
-    pub(super) fn new(layout: Layout, bands: usize, spare_lines: usize) -> Self {
+    pub(super) fn new(layout: Layout, bands: usize, threads: usize, spare_lines: usize) -> Self {
         let length = layout.across.length;
         let first_line = |band: usize| (length.div_ceil(2) * band / bands * 2).min(length);
         let band = |band| {
@@ -54,7 +61,7 @@ impl Folded {
             Band { lines, origin, words: Vectors::zeroed(vectors * layout.lanes()) }
         };
         let (bands, regions) = ((0..bands).map(band).collect(), layout.regions());
-        Self { layout, bands, regions, ghosts_are_fresh: false }
+        Self { layout, bands, threads, regions, is_blank: true, ghosts_are_fresh: false }
     }
 
     /// The band that has a line. The outer bands have the lines beyond the board's.
@@ -160,7 +167,7 @@ impl Raster for Folded {
     }
 
     fn window(&self, window: Rect) -> Bitmap {
-        super::fold::unfold(self, window)
+        unfold::window(&self.layout, &self.bands, window)
     }
 
     fn population(&self) -> u64 {
@@ -190,6 +197,14 @@ impl Raster for Folded {
 }
 
 impl Board for Folded {
+    fn load(&mut self, pattern: &Pattern, progress: &mut Progress) -> Result<(), UniverseError> {
+        let planes = self.planes();
+        let window =
+            |Rect { x, y, width, height }| pattern.window(x, y, width, height).with_planes(planes);
+        self.ghosts_are_fresh = false;
+        fold::fill(self, 0..planes, &window, progress)
+    }
+
     fn set(&mut self, x: usize, y: usize, state: u8) {
         let (line, bit) = self.layout.locate(x as isize, y as isize);
         let (band, lanes) = (self.band_of(line as isize), self.layout.lanes());

@@ -30,7 +30,7 @@ impl Axis {
 
     /// Whether every segment starts on a word of a row.
     pub(super) fn is_aligned(&self) -> bool {
-        self.margin == 0 && self.length.is_multiple_of(64)
+        self.margin == 0 && (self.segments == 1 || self.length.is_multiple_of(64))
     }
 
     /// The cells that the last segment uses, margin included.
@@ -48,6 +48,13 @@ impl Axis {
     #[inline(always)]
     pub(super) fn cell(&self, segment: usize, index: usize) -> isize {
         (segment * self.length + index) as isize - self.margin as isize
+    }
+
+    /// The cells of the grid from the first to the last that some segments have at `indices`.
+    pub(super) fn cells_at(&self, segments: Range<usize>, indices: &Range<usize>) -> Range<usize> {
+        let on_grid = |cell: isize| cell.clamp(0, self.cells as isize) as usize;
+        on_grid(self.cell(segments.start, indices.start))
+            ..on_grid(self.cell(segments.end - 1, indices.end))
     }
 
     /// The segments that have one of `cells` at one of `indices`.
@@ -117,6 +124,15 @@ impl Layout {
     #[inline(always)]
     pub(super) fn swap<T>(&self, (first, second): (T, T)) -> (T, T) {
         if self.transposed { (second, first) } else { (first, second) }
+    }
+
+    /// The same layout for the transposed grid, if that folds so much faster as to pay for it.
+    ///
+    /// Cells are folded 64 indices of x at a time, which a sweep's short segments do not have.
+    pub(super) fn detour(&self) -> Option<Self> {
+        let Self { along, across, transposed, .. } = *self;
+        let pays = !transposed && across.segments == 1 && 3 * along.length < across.length.min(96);
+        pays.then(|| Self { transposed: true, ..self.clone() })
     }
 
     /// The x and y axes.

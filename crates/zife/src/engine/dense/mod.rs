@@ -21,15 +21,12 @@ mod sweep;
 mod sweep_kernel;
 #[cfg(test)]
 mod tests;
+mod unfold;
 mod writer;
 
-use std::ops::Range;
-
-use self::board::Folded;
 use self::layout::Layout;
-use super::{Engine, threads};
+use super::Engine;
 use crate::grid::Surface;
-use crate::pattern::{Bitmap, Raster};
 use crate::rule::{Table, Transition};
 use crate::{Order, Pattern, Settings, UniverseError};
 
@@ -59,23 +56,4 @@ pub(crate) fn start(
 /// The table for a kernel, whose rows are positions and whose columns are lines.
 fn oriented(table: &Table, layout: &Layout) -> Table {
     table.rearranged(|position, line| layout.swap((line, position)))
-}
-
-fn load(board: &mut Folded, pattern: &Pattern, settings: &Settings) {
-    let ((left, top), width) = (settings.grid.top_left(), board.size().0);
-    fold_planes(board, 0..board.planes(), |rows| {
-        pattern.window(left, top + rows.start as i64, width, rows.len())
-    });
-    board.ghosts_are_fresh = false;
-}
-
-/// Fills some planes, a band a thread. `rows` gives whole rows of the grid.
-fn fold_planes(
-    board: &mut Folded,
-    planes: Range<usize>,
-    rows: impl Fn(Range<usize>) -> Bitmap + Sync,
-) {
-    let Folded { layout, bands, .. } = board;
-    let fold = |band| fold::fold(layout, band, planes.clone(), &rows);
-    threads::each(bands.iter_mut().collect(), fold);
 }

@@ -47,7 +47,9 @@ impl Plan {
             Self { layout, bands: bands.min(across.length / (2 * depth)).max(1), depth }
         };
         let kinds = [(false, width, 1), (true, height, 1), (false, width.div_ceil(64), 64)];
-        let plans = kinds.into_iter().flat_map(|(transposed, most, unit)| {
+        // A mask is drawn in whole rows.
+        let kinds = kinds.into_iter().filter(|kind| !kind.0 || takers != Takers::Masked);
+        let plans = kinds.flat_map(|(transposed, most, unit)| {
             (1..=most.min(bits)).map(move |segments| candidate(transposed, segments, unit))
         });
         let plans = plans.map(|plan| (plan.cost(takers), plan));

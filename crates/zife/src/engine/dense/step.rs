@@ -1,15 +1,13 @@
 //! The orders in which many cells update at once: `sync`, `alpha` and `shuffle-once`.
 
-use std::ops::Range;
-
 use super::board::Folded;
 use super::joins::Joins;
 use super::passes::Passes;
 use super::plan::Plan;
 use super::step_kernel::{StepKernel, Takers};
-use super::{fold_planes, load, oriented};
-use crate::engine::Engine;
-use crate::engine::bounded::{Bounded, Stepper};
+use super::{fold, oriented};
+use crate::engine::bounded::{Bounded, Updater};
+use crate::engine::{Engine, Progress};
 use crate::grid::Surface;
 use crate::kernel::Logic;
 use crate::order::draws::{AlphaMask, Turns};
@@ -32,89 +30,96 @@ pub(super) fn start(
     let spare_lines = Passes::spare_lines(plan.depth);
     let lines = plan.layout.across.length + 2 * spare_lines * plan.bands;
     let bytes = lines as u128 * plan.layout.line_bytes() as u128;
-    Bounded::start(settings, if takers == Takers::InTurn { 2 * bytes } else { bytes }, || {
+    let bytes = if takers == Takers::InTurn { 2 * bytes } else { bytes };
+    Bounded::start(pattern, settings, bytes, || {
         let Plan { layout, bands, depth } = plan;
         let wraps = grid.surface == Surface::Torus;
         let logic = Logic::new(&oriented(table, &layout), rule.states, instructions.gates());
         let kernel = StepKernel::new(&layout, logic, takers, wraps);
-        let mut board = Folded::new(layout, bands, spare_lines);
-        load(&mut board, pattern, settings);
-        if takers == Takers::InTurn {
-            draw_turns(&mut board, settings);
-        }
+        let board = Folded::new(layout, bands, bands, spare_lines);
         let (passes, joins) = (Passes::new(kernel, &board, depth), Joins::new(&board.layout, grid));
-        (board, Steps { passes, joins, order: *order, seed: settings.seed, steps_per_round: 0 })
+        (
+            board,
+            Steps { passes, joins, order: *order, wraps, seed: settings.seed, steps_per_round: 0 },
+        )
     })
-}
-
-/// Fills the planes that say which of a cell's neighbours come earlier.
-fn draw_turns(board: &mut Folded, settings: &Settings) {
-    let ((width, height), wraps) = (board.size(), settings.grid.surface == Surface::Torus);
-    let turns = Turns::new(settings.seed, width, height);
-    let earlier = turns.earlier_neighbours(settings.instructions.level(), wraps);
-    let planes = settings.rule.planes() + 1..board.layout.planes;
-    fold_planes(board, planes, |rows| {
-        earlier.window(Rect { x: 0, y: rows.start, width, height: rows.len() })
-    });
 }
 
 struct Steps {
     passes: Passes,
     joins: Option<Joins>,
     order: Order,
+    wraps: bool,
     seed: u64,
     /// In `shuffle-once`, the longest chain of cells that wait for one another; 0 until known.
     steps_per_round: u64,
 }
 
 impl Steps {
-    fn draw_mask(&self, board: &mut Folded, mask: AlphaMask) {
-        let (width, level) = (board.size().0, board.layout.instructions.level());
-        let plane = board.layout.state_planes;
-        fold_planes(board, plane..plane + 1, |rows: Range<usize>| {
-            let mut bitmap = Bitmap::new(width, rows.len(), 1);
-            let first = (rows.start * bitmap.row_words()) as u64;
-            mask.fill(level, first, bitmap.plane_mut(0));
+    fn draw_mask(
+        &self,
+        board: &mut Folded,
+        chance: f64,
+        progress: &mut Progress,
+    ) -> Result<(), UniverseError> {
+        let (plane, level) = (board.layout.state_planes, board.layout.instructions.level());
+        let mask = AlphaMask::new(chance, self.seed, progress.generation_u64());
+        // Under this order lines are rows, so windows are whole rows.
+        let draw = |rows: Rect| {
+            let mut bitmap = Bitmap::new(rows.width, rows.height, 1);
+            mask.fill(level, (rows.y * bitmap.row_words()) as u64, bitmap.plane_mut(0));
             bitmap
-        });
+        };
+        fold::fill(board, plane..plane + 1, &draw, progress)
     }
 
-    fn round_in_turn(&mut self, board: &mut Folded) {
-        let waiting = board.layout.state_planes;
+    fn round_in_turn(
+        &mut self,
+        board: &mut Folded,
+        progress: &mut Progress,
+    ) -> Result<(), UniverseError> {
+        let (waiting, level) = (board.layout.state_planes, board.layout.instructions.level());
         board.fill(waiting);
         if self.steps_per_round > 0 {
-            return self.passes.run(board, self.steps_per_round);
+            self.passes.run(board, self.steps_per_round);
+            return Ok(());
         }
+        let (width, height) = board.size();
+        let turns = Turns::new(self.seed, width, height);
+        let draw = |window| turns.earlier_neighbours(level, self.wraps, window);
+        fold::fill(board, waiting + 1..board.layout.planes, &draw, progress)?;
         while board.count(waiting..waiting + 1) > 0 {
             self.passes.run(board, 1);
             self.steps_per_round += 1;
         }
+        Ok(())
     }
 }
 
-impl Stepper for Steps {
+impl Updater for Steps {
     type Board = Folded;
 
-    fn restart(&mut self, board: &mut Folded, pattern: &Pattern, settings: &Settings) -> bool {
-        load(board, pattern, settings);
-        if self.order == Order::ShuffleOnce && self.seed != settings.seed {
-            draw_turns(board, settings);
+    fn reseed(&mut self, seed: u64) {
+        if std::mem::replace(&mut self.seed, seed) != seed {
             self.steps_per_round = 0;
         }
-        self.seed = settings.seed;
-        true
     }
 
-    fn step(&mut self, board: &mut Folded, generation: u64, most: u64) -> u64 {
+    fn step(
+        &mut self,
+        board: &mut Folded,
+        most: u64,
+        progress: &mut Progress,
+    ) -> Result<u64, UniverseError> {
         match self.order {
-            Order::ShuffleOnce => self.round_in_turn(board),
+            Order::ShuffleOnce => self.round_in_turn(board, progress)?,
             Order::Sync if self.joins.is_none() => {
                 self.passes.run(board, most);
-                return most;
+                return Ok(most);
             }
             order => {
                 if let Order::Alpha(chance) = order {
-                    self.draw_mask(board, AlphaMask::new(chance, self.seed, generation));
+                    self.draw_mask(board, chance, progress)?;
                 }
                 if let Some(joins) = &self.joins {
                     joins.fill_margin(board);
@@ -122,6 +127,6 @@ impl Stepper for Steps {
                 self.passes.run(board, 1);
             }
         }
-        1
+        Ok(1)
     }
 }

@@ -11,11 +11,11 @@ use rayon::prelude::*;
 
 use super::board::Folded;
 use super::layout::{Axis, Layout};
+use super::oriented;
 use super::step_kernel::Direction;
 use super::sweep_kernel::{Scratch, SweepKernel};
-use super::{load, oriented};
-use crate::engine::bounded::{Bounded, Stepper};
-use crate::engine::{Engine, threads};
+use crate::engine::bounded::{Bounded, Updater};
+use crate::engine::{Engine, Progress, threads};
 use crate::grid::Surface;
 use crate::order::Sweep;
 use crate::rule::{States, Table};
@@ -61,7 +61,7 @@ pub(super) fn start(
         planes: 1,
     };
     let bytes = (lines as u128 + 2) * layout.line_bytes() as u128;
-    Bounded::start(settings, bytes, || {
+    Bounded::start(pattern, settings, bytes, || {
         let directions = match sweep {
             Sweep::Zigzag | Sweep::ZigzagRows => &[Direction::Forward, Direction::Backward][..],
             Sweep::Columns | Sweep::Rows => &[Direction::Forward],
@@ -71,8 +71,7 @@ pub(super) fn start(
             directions.iter().map(|&way| SweepKernel::new(&layout, &table, way)).collect();
         let worth = (bytes as usize / BYTES_PER_THREAD).min(lines / (8 * LAG * DEPTH));
         let scratch = vec![Scratch::new(&layout); worth.clamp(1, settings.thread_limit())];
-        let mut board = Folded::new(layout.clone(), 1, 1);
-        load(&mut board, pattern, settings);
+        let board = Folded::new(layout.clone(), 1, scratch.len(), 1);
         (board, Sweeper { lines: Lines { layout, kernels }, scratch, wraps })
     })
 }
@@ -90,15 +89,15 @@ struct Lines {
     kernels: Vec<SweepKernel>,
 }
 
-impl Stepper for Sweeper {
+impl Updater for Sweeper {
     type Board = Folded;
 
-    fn restart(&mut self, board: &mut Folded, pattern: &Pattern, settings: &Settings) -> bool {
-        load(board, pattern, settings);
-        true
-    }
-
-    fn step(&mut self, board: &mut Folded, _: u64, most: u64) -> u64 {
+    fn step(
+        &mut self,
+        board: &mut Folded,
+        most: u64,
+        _: &mut Progress,
+    ) -> Result<u64, UniverseError> {
         let (Self { lines, scratch, wraps }, rounds) = (self, most as usize);
         let (words, count) = (&mut board.bands[0].words[..], lines.layout.across.length);
         if !std::mem::replace(&mut board.ghosts_are_fresh, true) {
@@ -120,7 +119,7 @@ impl Stepper for Sweeper {
                 lines.pass(words, 0, fronts, DEPTH.min(rounds - done), &mut scratch[0]);
             }
         }
-        most
+        Ok(most)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::engine::{Progress, general};
-use crate::pattern::Soup;
+use crate::pattern::{Bitmap, Soup};
 use crate::{BigUint, Grid, Instructions};
 
 fn after_five(mut engine: Box<dyn Engine>, grid: Grid) -> Bitmap {

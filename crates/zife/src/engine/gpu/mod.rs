@@ -157,7 +157,7 @@ impl Paced for Gpu {
 
     type Saved = Cells;
 
-    fn step(&mut self, _generation: u64, most: u64) -> Result<u64, UniverseError> {
+    fn step(&mut self, most: u64, _: &mut Progress) -> Result<u64, UniverseError> {
         let done = self.on_board(|board| board.step(most))?;
         self.ahead += done;
         Ok(done)

@@ -5,9 +5,9 @@ use std::ops::Range;
 use fearless_simd::{Level, Simd, dispatch, prelude::*, u64x8};
 
 use super::WORK_PER_THREAD;
-use crate::engine::Engine;
-use crate::engine::bounded::{Bounded, Stepper};
+use crate::engine::bounded::{Bounded, Updater};
 use crate::engine::threads;
+use crate::engine::{Engine, Progress};
 use crate::grid::Ghosts;
 use crate::kernel::ranged::states::{self, Counted};
 use crate::kernel::ranged::{Counter, Outcome, Scratch};
@@ -39,7 +39,7 @@ pub(crate) fn start(
         + sheet_bytes
         + settings.grid.margin_bytes(range)
         + (bands * counter.scratch_bytes()) as u128;
-    Bounded::start(settings, bytes, || {
+    Bounded::start(pattern, settings, bytes, || {
         let band = |top: usize| {
             let rows = top..height.min(top + band_height);
             let words = (rows.len() * width.div_ceil(64)).next_multiple_of(8);
@@ -64,8 +64,7 @@ pub(crate) fn start(
             states,
             level,
         };
-        let (left, top) = settings.grid.top_left();
-        (pattern.window(left, top, width, height).with_planes(planes), whole)
+        (Bitmap::new(width, height, planes), whole)
     })
 }
 
@@ -90,14 +89,24 @@ struct Band {
     scratch: Scratch,
 }
 
-impl Stepper for Whole {
+impl Updater for Whole {
     type Board = Bitmap;
 
-    fn step(&mut self, board: &mut Bitmap, generation: u64, most: u64) -> u64 {
+    fn reseed(&mut self, seed: u64) {
+        self.alpha = self.alpha.map(|(chance, _)| (chance, seed));
+    }
+
+    fn step(
+        &mut self,
+        board: &mut Bitmap,
+        most: u64,
+        progress: &mut Progress,
+    ) -> Result<u64, UniverseError> {
         let generations = most.min(self.generations_per_step);
         let walled = self.states == States::History && self.find_sixes(board);
         let (row_words, alive) = (board.row_words(), Counted::alive(self.states, board.planes()));
-        for generation in (0..generations).map(|done| generation.wrapping_add(done)) {
+        for generation in (0..generations).map(|done| progress.generation_u64().wrapping_add(done))
+        {
             self.sheet.fill(board, &alive, self.level);
             let mask = self.alpha.map(|(chance, seed)| AlphaMask::new(chance, seed, generation));
             let band_words = self.bands[0].rows.len() * row_words;
@@ -121,7 +130,7 @@ impl Stepper for Whole {
             });
             board.clear_padding();
         }
-        generations
+        Ok(generations)
     }
 }
 
