@@ -157,3 +157,49 @@ fn a_sleeping_universe_skips_to_the_end() {
     universe.advance(BigUint::from(10u32).pow(100) + 1u32).unwrap();
     assert_cells(&universe, &[(1, -1, 1), (1, 0, 1), (1, 1, 1)]);
 }
+
+#[test]
+fn a_glider_skips_its_laps_of_the_grid() {
+    for grid in ["T300,300", "T100,150", "K60*,60"] {
+        let settings = Settings { grid: grid.parse().unwrap(), ..Settings::default() };
+        let settings = Settings { engine: EngineChoice::Tiles, ..settings };
+        let mut universe = Universe::new(Pattern::from_cells(GLIDER), settings.clone()).unwrap();
+        universe.advance(1u8).unwrap();
+        universe.advance(BigUint::from(2400u32).pow(20) + 6u8).unwrap();
+        assert_cells(&universe, &expected(&GLIDER, &settings, 7));
+        // An edit ends the cycle.
+        (0..3).for_each(|x| universe.set_cell(x + 5, 8, 1).unwrap());
+        assert_agrees(&mut universe, 30);
+    }
+}
+
+#[test]
+fn cycles_are_skipped_as_the_dense_engine_skips_them() {
+    for mut random in cases(12) {
+        let grid = random.grid_of_size(&Surface::ALL, 60, 60);
+        let (soup, generations) =
+            (random.board(&Rule::life(), grid), random.number(1 << 30..=1 << 31));
+        let [tiles, dense] = [EngineChoice::Tiles, EngineChoice::Dense].map(|engine| {
+            let settings = Settings { engine, ..settings(Rule::life(), grid) };
+            let mut universe = Universe::new(soup.clone(), settings).unwrap();
+            universe.advance(generations).unwrap();
+            cells_of(&universe.pattern())
+        });
+        assert_eq!(tiles, dense, "{grid}");
+    }
+}
+
+#[test]
+fn counts_follow_every_generation() {
+    for mut random in cases(6) {
+        let rule: Rule = random.pick(&["life", "345/2/4"]).parse().unwrap();
+        let grid = random.pick(&[Grid::PLANE, Grid::torus(0, 70), Grid::boxed(150, 0)]);
+        let mut universe = Universe::new(random.soup(&rule, 30, 30), settings(rule, grid)).unwrap();
+        for _ in 0..150 {
+            universe.advance(random.pick(&[1u8, 1, 2, 9])).unwrap();
+            let pattern = universe.pattern();
+            assert_eq!(universe.population(), pattern.population());
+            assert_eq!(universe.bounds(), pattern.bounds());
+        }
+    }
+}

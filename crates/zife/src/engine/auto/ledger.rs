@@ -83,11 +83,6 @@ impl Ledger {
         self.earlier = self.spent;
     }
 
-    /// What a generation took in the tiles' last turn.
-    pub(super) fn tiles_pace(&self) -> f64 {
-        self.tiles_pace
-    }
-
     /// Notes some work on the tiles, and tells whether it ends their turn.
     pub(super) fn tiles_ran(&mut self, work: Work) -> bool {
         self.spent += work.seconds;

@@ -22,9 +22,8 @@ use ledger::{Activity, Ledger, Work};
 /// Rough seconds for one plane of cells, for guesses about an engine that is not running.
 const MOVING_A_TILE: f64 = 2e-7;
 const MOVING_A_BLOCK: f64 = 1e-6;
-/// These two are for one generation. Of a block's tiles, few are taken to be awake.
+/// This is for one generation. Of a block's tiles, few are taken to be awake.
 const TILES_ON_A_BLOCK: f64 = 4e-9;
-const DENSE_ON_A_CELL: f64 = 1e-11;
 
 /// The dense engine is faster once the awake tiles cover one part in so many of the grid.
 const BUSY: usize = 3;
@@ -123,21 +122,14 @@ impl Auto {
             return;
         };
         let moving = MOVING_A_TILE * planes * tiles.len() as f64;
-        let (awake, population) = (tiles.awake_cells() as f64, real(&tiles.population()));
+        let (awake, population) = (tiles.awake_cells() as f64, tiles.recent_population() as f64);
         let tries_hashlife = self.ledger.end_turn(Activity { awake, population }, moving, left);
         let other = match self.settings.grid.size() {
             None if tries_hashlife => EngineChoice::HashLife,
-            Some((width, height)) => {
-                // The dense engine skips cycles, and a glider's is some multiple of the side.
-                let cycle = 1000.0 * width.max(height) as f64;
-                let to_cycle = cycle * DENSE_ON_A_CELL * planes * (width * height) as f64;
-                let is_long = left * self.ledger.tiles_pace() > to_cycle;
-                if !is_long && tiles.awake_cells() < width * height / BUSY {
-                    return;
-                }
+            Some((width, height)) if tiles.awake_cells() >= width * height / BUSY => {
                 EngineChoice::Dense
             }
-            None => return,
+            _ => return,
         };
         // Both engines hold the cells during a move. If there is no room, the tiles go on.
         let board = self.settings.grid.size().map_or(0, |(width, height)| width * height / 8);

@@ -1,11 +1,13 @@
 //! Cells into tiles and out of them.
 
+use std::sync::PoisonError;
+
 use fearless_simd::dispatch;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::edge::Region;
 use super::map::{Id, MISSING, TooMany};
+use super::populations::Populations;
 use super::tile::{self, Changes, EMPTY, HEIGHT, MARGIN, OWN, Place, Rows, WIDTH, occupied};
 use super::{FARTHEST, Tiles, visit};
 use crate::pattern::{Bitmap, Blocks, Body, Bounds, Pattern};
@@ -72,31 +74,16 @@ impl Tiles {
     }
 
     /// Visits the place and planes of some tiles, as they are at the present generation.
-    fn read(&self, mut ids: impl Iterator<Item = Id>, mut visit: impl FnMut(Place, &[Rows])) {
-        let (map, kernel) = (&self.map, &self.kernels[0]);
-        let mut visit = |id: Id, planes: &[Rows]| visit(map.places[id as usize], planes);
-        if self.ahead == 0 {
-            return ids.for_each(|id| visit(id, map.tile(id)));
-        }
-        let (mut batch, mut planes) = (kernel.batch(), vec![EMPTY; map.planes]);
-        loop {
-            let some = ids.by_ref().take(1024);
-            let (edges, inner): (Vec<_>, Vec<_>) = some.partition(|id| map.edges.contains_key(id));
-            if edges.is_empty() && inner.is_empty() {
-                return;
+    fn read(&self, ids: impl Iterator<Item = Id>, mut visit: impl FnMut(Place, &[Rows])) {
+        let mut visit = |id: Id, _, planes: &[Rows]| visit(self.map.places[id as usize], planes);
+        match self.ahead {
+            0 => ids.for_each(|id| visit(id, 0, self.map.tile(id))),
+            ahead => {
+                let (ids, map): (Vec<_>, _) = (ids.collect(), &self.map);
+                dispatch!(self.level, simd => {
+                    visit::foresee(simd, &ids, ahead..ahead + 1, map, &self.kernel, visit)
+                });
             }
-            for tiles in inner.chunks(kernel.width()) {
-                dispatch!(self.level, simd => visit::gather(simd, tiles, map, &mut batch, map.planes));
-                kernel.run(&mut batch, 0);
-                for (slot, &id) in tiles.iter().enumerate() {
-                    for (plane, rows) in planes.iter_mut().enumerate() {
-                        *rows = kernel.midway(&batch, slot, plane, self.ahead);
-                    }
-                    visit(id, &planes);
-                }
-            }
-            let cells = Region::around(&edges, map).after(self.ahead, &self.kernels, &mut batch);
-            edges.iter().zip(cells.chunks(map.planes)).for_each(|(&id, planes)| visit(id, planes));
         }
     }
 
@@ -106,27 +93,39 @@ impl Tiles {
         Pattern::from_blocks(blocks).translated(self.origin.0.clone(), self.origin.1.clone())
     }
 
-    pub(super) fn read_population(&self) -> u64 {
-        let mut population = 0;
-        self.read(self.map.ids(), |_, planes| {
-            population +=
-                u64::from(occupied(planes).iter().map(|row| row.count_ones()).sum::<u32>());
-        });
-        population
+    /// Answers from the tiles' populations, which are kept from the first such question on.
+    pub(super) fn with_populations<T>(&self, answer: impl FnOnce(&Populations) -> T) -> T {
+        let mut kept = self.populations.lock().unwrap_or_else(PoisonError::into_inner);
+        let populations = kept.get_or_insert_with(|| Populations::new(&self.map));
+        populations.refresh(&self.map, &self.kernel, self.level);
+        answer(populations)
+    }
+
+    /// The tiles that may hold the pattern's leftmost, top, rightmost or bottom cell.
+    fn outermost(&self, populations: &Populations) -> Vec<Id> {
+        let place = |id: Id| self.map.places[id as usize];
+        let [mut left, mut top, mut right, mut bottom] = [i64::MAX, i64::MAX, i64::MIN, i64::MIN];
+        for Place { x, y } in populations.occupied(self.ahead).map(place) {
+            [left, top, right, bottom] = [left.min(x), top.min(y), right.max(x), bottom.max(y)];
+        }
+        let is_outer = |&id: &Id| {
+            let Place { x, y } = place(id);
+            (x - left).min(right - x) < WIDTH as i64 || y == top || y == bottom
+        };
+        populations.occupied(self.ahead).filter(is_outer).collect()
     }
 
     pub(super) fn read_bounds(&self) -> Option<Bounds> {
+        let tiles = self.with_populations(|populations| self.outermost(populations));
         let [mut left, mut top, mut right, mut bottom] = [i64::MAX, i64::MAX, i64::MIN, i64::MIN];
-        self.read(self.map.ids(), |Place { x, y }, planes| {
+        self.read(tiles.into_iter(), |Place { x, y }, planes| {
             let rows = occupied(planes);
             let columns = rows.iter().fold(0, |columns, row| columns | row) >> MARGIN;
-            if columns != 0 {
-                left = left.min(x + i64::from(columns.trailing_zeros()));
-                right = right.max(x + i64::from(columns.ilog2()));
-                top = top.min(y + rows.iter().take_while(|&&row| row == 0).count() as i64);
-                let below = rows.iter().rev().take_while(|&&row| row == 0).count();
-                bottom = bottom.max(y + (HEIGHT - 1 - below) as i64);
-            }
+            left = left.min(x + i64::from(columns.trailing_zeros()));
+            right = right.max(x + i64::from(columns.ilog2()));
+            top = top.min(y + rows.iter().take_while(|&&row| row == 0).count() as i64);
+            let below = rows.iter().rev().take_while(|&&row| row == 0).count();
+            bottom = bottom.max(y + (HEIGHT - 1 - below) as i64);
         });
         let (x, y) = &self.origin;
         (left <= right).then(|| Bounds::from_edges([x + left, y + top, x + right, y + bottom]))

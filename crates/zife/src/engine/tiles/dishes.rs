@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::batch::{self, Batch, Kernel, SLOTS};
+use super::kernel::{self, Batch, Kernel, SLOTS};
 use super::tile::{self, Changes, EMPTY, is_empty};
 pub(crate) use super::tile::{HEIGHT, MARGIN, Rows, WIDTH, Window};
 use crate::Settings;
@@ -94,7 +94,7 @@ fn each<T: Clone>(value: T) -> Box<Each<T>> {
 }
 
 pub(crate) struct Dishes {
-    kernels: Arc<[Kernel]>,
+    kernel: Arc<Kernel>,
     batch: Batch,
     level: Level,
     cells: Box<Each<Line>>,
@@ -112,11 +112,11 @@ pub(crate) struct Dishes {
 impl Dishes {
     /// The rule must have range 1, two states and no B0.
     pub(crate) fn new(settings: &Settings) -> Self {
-        let kernels = Kernel::for_run(settings);
+        let kernel = Kernel::new(settings);
         let (cells, flags) = (each(Line(EMPTY)), each(false));
         Self {
-            batch: kernels[0].batch(),
-            kernels,
+            batch: kernel.batch(),
+            kernel,
             level: settings.instructions.level(),
             earlier: cells.clone(),
             cells,
@@ -130,8 +130,7 @@ impl Dishes {
 
     /// Advances every dish by [`MARGIN`] generations.
     pub(crate) fn step(&mut self) {
-        let Self { kernels, batch, cells, earlier, woken, awake, is_marked, .. } = self;
-        let kernel = &kernels[0];
+        let Self { kernel, batch, cells, earlier, woken, awake, is_marked, .. } = self;
         let (cells, next, is_marked) = (&**cells, &mut **earlier, &mut **is_marked);
         dispatch!(self.level, simd => {
         let count = woken.take(0..DISHES, awake);
@@ -141,13 +140,13 @@ impl Dishes {
             let windows = &batch.windows()[0];
             let mut changed = 0u64;
             for slot in (0..tiles.len().min(SLOTS)).rev() {
-                batch::take_tile(windows, slot, &mut next[tiles[slot].index()].0);
-                changed = 2 * changed + u64::from(batch::changes(windows, slot).anywhere != 0);
+                kernel::take_tile(windows, slot, &mut next[tiles[slot].index()].0);
+                changed = 2 * changed + u64::from(kernel::changes(windows, slot).anywhere != 0);
             }
             while changed != 0 {
                 let slot = changed.trailing_zeros() as usize;
                 let tile = tiles[slot];
-                woken.wake_around(tile, batch::changes(windows, slot));
+                woken.wake_around(tile, kernel::changes(windows, slot));
                 if !std::mem::replace(&mut is_marked[tile.index()], true) {
                     self.marked[tile.dish()].push(tile);
                     self.newly_marked.push(tile);
@@ -217,12 +216,12 @@ impl Dishes {
 
     /// Visits each tile of a still dish with its cells, and with all that live during the next step.
     pub(crate) fn envelope(&mut self, dish: usize, mut visit: impl FnMut(Tile, &Rows, &Rows)) {
-        let Self { kernels, batch, cells, woken, awake, .. } = self;
+        let Self { kernel, batch, cells, woken, awake, .. } = self;
         for &tile in self.marked[dish].iter().filter(|tile| !is_empty(&cells[tile.index()].0)) {
             woken.wake_around(tile, Changes::of(&cells[tile.index()].0));
         }
         let count = woken.take(dish..dish + 1, awake);
-        let (kernel, tiles) = (&kernels[0], &awake[..count]);
+        let tiles = &awake[..count];
         dispatch!(self.level, simd => for tiles in tiles.chunks(kernel.width()) {
             gather(simd, cells, tiles, batch);
             kernel.run(batch, 0);
@@ -246,7 +245,7 @@ fn window<S: Simd>(simd: S, cells: &Each<Line>, tile: Tile) -> Window {
 fn gather<S: Simd>(simd: S, cells: &Each<Line>, tiles: &[Tile], batch: &mut Batch) {
     let windows = &mut batch.windows()[0];
     for (slot, &tile) in (0..SLOTS).zip(tiles) {
-        batch::put_window(windows, slot, &window(simd, cells, tile));
+        kernel::put_window(windows, slot, &window(simd, cells, tile));
     }
 }
 

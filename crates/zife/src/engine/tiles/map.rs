@@ -10,11 +10,11 @@ use std::sync::atomic::{AtomicU8, Ordering};
 
 use fearless_simd::{Level, Simd, dispatch};
 use foldhash::fast::FixedState;
-use hashbrown::{HashMap, HashTable};
+use hashbrown::HashTable;
 
 use super::edge::Edge;
+use super::set::TileSet;
 use super::tile::{self, Changes, HEIGHT, Place, Rows, Window};
-use super::woken::Woken;
 use crate::Grid;
 use crate::pages::Pages;
 
@@ -70,9 +70,10 @@ pub(super) struct Map {
     pub(super) cells: Cells,
     pub(super) links: Vec<Links>,
     pub(super) places: Vec<Place>,
-    /// The tiles whose windows reach off the grid.
-    pub(super) edges: HashMap<Id, Edge>,
-    pub(super) woken: Woken,
+    /// As far as the last tile whose window reaches off the grid.
+    edges: Vec<Option<Box<Edge>>>,
+    edge_count: usize,
+    pub(super) woken: TileSet,
     index: HashTable<Id>,
     free: Vec<Id>,
     /// In bytes.
@@ -91,8 +92,9 @@ impl Map {
             cells: Cells::new(planes)?,
             links: vec![[MISSING; 6]],
             places: vec![NOWHERE],
-            edges: HashMap::new(),
-            woken: Woken::new(),
+            edges: Vec::new(),
+            edge_count: 0,
+            woken: TileSet::new(),
             index: HashTable::new(),
             free: Vec::new(),
             limit,
@@ -115,14 +117,19 @@ impl Map {
     pub(super) fn check_room(&self, more: u64) -> Result<(), TooMany> {
         let (tiles, each) =
             ((self.len() as u64).saturating_add(more), Self::tile_bytes(self.planes));
-        let edges = (self.edges.len() * Edge::BYTES) as u64;
+        let edges = (self.edge_count * Edge::BYTES) as u64;
         (tiles < (Id::MAX / 2).into() && tiles * each + edges <= self.limit)
             .then_some(())
             .ok_or(TooMany)
     }
 
     pub(super) fn ids(&self) -> impl Iterator<Item = Id> {
-        (0..).zip(&self.places).filter(|&(_, &place)| place != NOWHERE).map(|(id, _)| id)
+        (1..self.places.len() as Id).filter(|&id| self.exists(id))
+    }
+
+    /// False for a tile that has been freed.
+    pub(super) fn exists(&self, id: Id) -> bool {
+        self.places[id as usize] != NOWHERE
     }
 
     pub(super) fn tile(&self, id: Id) -> &[Rows] {
@@ -131,6 +138,20 @@ impl Map {
 
     pub(super) fn tile_mut(&mut self, id: Id) -> &mut [Rows] {
         &mut self.cells.all_mut()[id as usize * self.planes..][..self.planes]
+    }
+
+    pub(super) fn has_edges(&self) -> bool {
+        self.edge_count > 0
+    }
+
+    pub(super) fn edge(&self, id: Id) -> Option<&Edge> {
+        self.edges.get(id as usize)?.as_deref()
+    }
+
+    /// One plane of a tile's window, without what it sees across joins.
+    fn window(&self, id: Id, plane: usize) -> Window {
+        let (cells, links) = (self.cells.all(), &self.links[id as usize]);
+        dispatch!(Level::baseline(), simd => window_with(simd, cells, self.planes, plane, id, links))
     }
 
     pub(super) fn find(&self, place: Place) -> Id {
@@ -172,7 +193,9 @@ impl Map {
         self.link_back(id, id);
         self.index.insert_unique(hash(place), id, |&id| hash(self.places[id as usize]));
         if let Some(edge) = Edge::at(place, &self.grid) {
-            self.edges.insert(id, edge);
+            self.edges.resize_with(self.edges.len().max(id as usize + 1), || None);
+            self.edges[id as usize] = Some(edge);
+            self.edge_count += 1;
         }
         Ok(id)
     }
@@ -201,17 +224,18 @@ impl Map {
 
     /// The tiles that a tile's window sees across the grid's joined edges.
     pub(super) fn across(&self, id: Id) -> impl Iterator<Item = Place> {
-        self.edges.get(&id).into_iter().flat_map(|edge| &edge.seams).map(|seam| seam.place)
+        self.edge(id).into_iter().flat_map(|edge| &edge.seams).map(|seam| seam.place)
     }
 
     /// Frees the sleeping tiles whose windows are empty.
     pub(super) fn free_empty(&mut self) {
         for id in (1..self.places.len() as Id).rev() {
             let place = self.places[id as usize];
-            if place != NOWHERE && !self.woken.contains(id) && self.sees_nothing(id) {
+            if self.exists(id) && !self.woken.contains(id) && self.sees_nothing(id) {
                 self.link_back(id, MISSING);
                 self.places[id as usize] = NOWHERE;
-                self.edges.remove(&id);
+                let edge = self.edges.get_mut(id as usize).and_then(Option::take);
+                self.edge_count -= usize::from(edge.is_some());
                 self.free.push(id);
                 self.index.find_entry(hash(place), |&found| found == id).expect("indexed").remove();
             }
@@ -220,10 +244,8 @@ impl Map {
 
     fn sees_nothing(&self, id: Id) -> bool {
         let is_empty = |id| tile::is_empty(self.tile(id).as_flattened());
-        let links = &self.links[id as usize];
-        let window = |plane| window(self.cells.all(), self.planes, plane, id, links);
         is_empty(id)
-            && (0..self.planes).all(|plane| tile::is_empty(&window(plane)))
+            && (0..self.planes).all(|plane| tile::is_empty(&self.window(id, plane)))
             && self.across(id).all(|place| is_empty(self.find(place)))
     }
 }
@@ -282,10 +304,4 @@ pub(super) fn window_with<S: Simd>(
 ) -> Window {
     let rows = |id: Id| &cells[id as usize * planes + plane];
     tile::window(simd, rows(id), from_fn(|side| rows(links[side])))
-}
-
-/// As [`window_with`], where the widest vectors are not worth their dispatch.
-#[inline]
-pub(super) fn window(cells: &[Rows], planes: usize, plane: usize, id: Id, links: &Links) -> Window {
-    dispatch!(Level::baseline(), simd => window_with(simd, cells, planes, plane, id, links))
 }

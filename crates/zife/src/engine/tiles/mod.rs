@@ -4,16 +4,18 @@
 //! other. A tile whose window is as it was a step ago sleeps, which covers periods 1, 2 and 4;
 //! its two copies are then equal. The generations between two steps are found when they are read.
 
-mod batch;
 mod cells;
+mod cycle;
 pub(crate) mod dishes;
 mod edge;
+mod kernel;
 mod map;
+mod populations;
+mod set;
 mod tile;
 mod visit;
-mod woken;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use fearless_simd::Level;
@@ -23,10 +25,12 @@ use rayon::prelude::*;
 
 use super::{Engine, Progress, threads};
 use crate::pattern::{Bitmap, Body, Bounds, Pattern};
-use crate::{EngineChoice, Rule, Settings, UniverseError};
-use batch::Kernel;
+use crate::{EngineChoice, Grid, Rule, Settings, UniverseError};
+use cycle::Cycle;
+use kernel::Kernel;
 use map::{Cells, Id, Map, TooMany};
-use tile::{HEIGHT, MARGIN, WIDTH};
+use populations::Populations;
+use tile::{HEIGHT, WIDTH};
 use visit::{Next, Visitor};
 
 /// How far from the origin cells may be put. Beyond it there is room for centuries of growth.
@@ -46,7 +50,7 @@ pub(crate) struct Tiles {
     map: Map,
     /// The generations by which the universe is past the map: fewer than a step.
     ahead: usize,
-    kernels: Arc<[Kernel]>,
+    kernel: Arc<Kernel>,
     /// The cells after the step in progress.
     next: Cells,
     /// The tiles of the step in progress, in order, and how many of them have been visited.
@@ -57,6 +61,9 @@ pub(crate) struct Tiles {
     crowd: usize,
     /// The number of tiles that the last whole step visited.
     busy: usize,
+    populations: Mutex<Option<Populations>>,
+    /// On the plane, few patterns repeat without sleeping, and HashLife is there for them.
+    cycle: Option<Cycle>,
 }
 
 impl Tiles {
@@ -84,6 +91,11 @@ impl Tiles {
         self.busy * WIDTH * HEIGHT
     }
 
+    /// The population up to three generations ago, which takes no stepping to find.
+    pub(crate) fn recent_population(&self) -> u64 {
+        self.map.ids().map(|id| u64::from(tile::population(self.map.tile(id)))).sum()
+    }
+
     /// The rule must be of range 1, and have B0 only with two states on an unbounded grid.
     pub(crate) fn new(pattern: &Pattern, settings: &Settings) -> Result<Self, UniverseError> {
         let (grid, bounds) = (settings.grid, pattern.bounds());
@@ -92,7 +104,7 @@ impl Tiles {
         }
         let (x, y) = bounds.map(|bounds| (bounds.x, bounds.y)).unwrap_or_default();
         let ((left, top), level) = (grid.top_left(), settings.instructions.level());
-        let (kernels, planes) = (Kernel::for_run(settings), settings.rule.planes());
+        let (kernel, planes) = (Kernel::new(settings), settings.rule.planes());
         let full = |_| out_of_memory(settings);
         let mut tiles = Self {
             settings: settings.clone(),
@@ -100,13 +112,15 @@ impl Tiles {
             origin: (grid.width.map_or(x, |_| left.into()), grid.height.map_or(y, |_| top.into())),
             map: Map::new(grid, planes, settings.memory_limit()).map_err(full)?,
             ahead: 0,
-            visitors: vec![Visitor::new(&kernels[0], level)],
-            kernels,
+            visitors: vec![Visitor::new(&kernel, level)],
+            kernel,
             next: Cells::new(planes).map_err(full)?,
             awake: Vec::new(),
             visited: 0,
             crowd: 0,
             busy: 0,
+            populations: Mutex::new(None),
+            cycle: (grid != Grid::PLANE).then(Cycle::default),
         };
         tiles.load(pattern).map_err(|TooMany| out_of_memory(settings))?;
         tiles.crowd = crowd(tiles.map.len());
@@ -121,12 +135,16 @@ impl Tiles {
     }
 
     fn run(&mut self, progress: &mut Progress) -> Result<(), UniverseError> {
+        let step = self.kernel.step();
         loop {
-            let most = progress.left_u64().saturating_add(self.ahead as u64) / MARGIN as u64;
+            if let Some(steps) = self.cycle.as_ref().and_then(Cycle::period) {
+                progress.advanced(progress.left() - progress.left() % (steps * step as u64))?;
+            }
+            let most = progress.left_u64().saturating_add(self.ahead as u64) / step as u64;
             if most == 0 || !self.begin_step() {
                 let left = progress.left().clone();
                 let lowest = left.iter_u32_digits().next().unwrap_or(0) as usize;
-                self.ahead = (self.ahead + lowest % MARGIN) % MARGIN;
+                self.ahead = (self.ahead + lowest % step) % step;
                 return progress.advanced(left);
             }
             let threads = self.settings.thread_limit();
@@ -136,7 +154,7 @@ impl Tiles {
                 None => self.take_steps(most, 1, Duration::ZERO),
             };
             let past = if steps > 0 { std::mem::take(&mut self.ahead) } else { 0 };
-            progress.advanced(steps * MARGIN as u64 - past as u64)?;
+            progress.advanced(steps * step as u64 - past as u64)?;
             outcome.map_err(|TooMany| progress.out_of_memory(self.settings.memory_limit()))?;
         }
     }
@@ -145,8 +163,15 @@ impl Tiles {
     fn begin_step(&mut self) -> bool {
         if self.awake.is_empty() {
             self.map.woken.take(&mut self.awake, self.level);
+            self.outdate_populations();
         }
         !self.awake.is_empty()
+    }
+
+    fn outdate_populations(&mut self) {
+        if let Ok(Some(populations)) = self.populations.get_mut() {
+            populations.outdate(&self.awake);
+        }
     }
 
     /// Works for about some time or until it has taken `most` steps, and returns how many.
@@ -163,7 +188,7 @@ impl Tiles {
                 Ok(is_finished) => steps += u64::from(is_finished),
                 Err(too_many) => return (steps, Err(too_many)),
             }
-            unwatched += count + self.kernels[0].width();
+            unwatched += count + self.kernel.width();
             if unwatched >= LOOK {
                 unwatched = 0;
                 if start.get_or_insert_with(Instant::now).elapsed() >= time {
@@ -186,18 +211,17 @@ impl Tiles {
 
     /// Visits the next awake tiles.
     fn visit(&mut self, count: usize, threads: usize) {
-        let (tiles, map, kernels) =
-            (&self.awake[self.visited..][..count], &self.map, &self.kernels);
+        let (tiles, map, kernel) = (&self.awake[self.visited..][..count], &self.map, &self.kernel);
         self.visited += count;
         if threads < 2 {
             let next = Next { cells: self.next.all_mut(), first: 0 };
-            return self.visitors[0].visit(tiles, map, kernels, next);
+            return self.visitors[0].visit(tiles, map, kernel, next);
         }
         if self.visitors.len() < threads {
-            self.visitors.resize_with(threads, || Visitor::new(&kernels[0], self.level));
+            self.visitors.resize_with(threads, || Visitor::new(&kernel, self.level));
         }
         let mut rest = self.next.all_mut();
-        let share = count.div_ceil(threads).next_multiple_of(kernels[0].width());
+        let share = count.div_ceil(threads).next_multiple_of(kernel.width());
         let shares = tiles.chunks(share).zip(&mut self.visitors).rev().map(|(tiles, visitor)| {
             let cells =
                 rest.split_off_mut(tiles[0] as usize * map.planes..).expect("tiles are in order");
@@ -206,7 +230,7 @@ impl Tiles {
         let shares: Vec<_> = shares.collect();
         shares
             .into_par_iter()
-            .for_each(|(tiles, visitor, next)| visitor.visit(tiles, map, kernels, next));
+            .for_each(|(tiles, visitor, next)| visitor.visit(tiles, map, kernel, next));
     }
 
     /// Makes the visited cells the present ones. If it fails, the step can be finished later.
@@ -221,6 +245,10 @@ impl Tiles {
         }
         self.busy = self.awake.len();
         self.awake.clear();
+        self.outdate_populations();
+        if let Some(cycle) = &mut self.cycle {
+            cycle.watch(&self.map, self.busy);
+        }
         self.visited = 0;
         Ok(())
     }
@@ -263,6 +291,8 @@ impl Engine for Tiles {
     fn set_cell(&mut self, x: &BigInt, y: &BigInt, state: u8) -> Result<(), UniverseError> {
         match self.local(x, y, FARTHEST) {
             Some((x, y)) if self.ahead == 0 && self.awake.is_empty() => {
+                self.outdate_populations();
+                self.cycle.iter_mut().for_each(|cycle| *cycle = Cycle::default());
                 self.set(x, y, state).map_err(|TooMany| out_of_memory(&self.settings))?;
             }
             _ => {
@@ -275,7 +305,7 @@ impl Engine for Tiles {
     }
 
     fn population(&self) -> BigUint {
-        self.read_population().into()
+        self.with_populations(|populations| populations.total(self.ahead)).into()
     }
 
     fn bounds(&self) -> Option<Bounds> {

@@ -53,8 +53,15 @@ pub(super) fn window<S: Simd>(simd: S, own: &Rows, [nw, ne, w, e, sw, se]: [&Row
 }
 
 /// Which cells of a tile are not in state 0.
+#[inline(always)]
 pub(super) fn occupied(planes: &[Rows]) -> Rows {
     planes.iter().fold(EMPTY, |all, rows| from_fn(|y| all[y] | rows[y]))
+}
+
+/// The number of a tile's cells that are not in state 0.
+#[inline(always)]
+pub(super) fn population(planes: &[Rows]) -> u32 {
+    occupied(planes).iter().map(|row| row.count_ones()).sum()
 }
 
 /// A tile's top left cell.

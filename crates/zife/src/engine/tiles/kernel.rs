@@ -8,6 +8,7 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::tile::{Changes, HEIGHT, MARGIN, OWN, Rows, WINDOW_HEIGHT, Window};
+use crate::grid::Surface;
 use crate::kernel::{Block, Logic, Place, Planes, Routine, Spills, Step, Vectors, Wire};
 use crate::rule::{States, Table, Transition};
 use crate::{Grid, Instructions, Settings};
@@ -21,12 +22,26 @@ type Line = [[u32; 4]; SLOTS];
 /// One plane of each window. On the way out, the first line holds the changes.
 pub(super) type Windows = [Line; WINDOW_HEIGHT / 4];
 
-/// The routine that advances a batch.
+/// The routines that advance a batch.
 pub(super) struct Kernel {
-    routine: Routine,
-    planes: usize,
+    recipe: Recipe,
+    open: Routine,
+    /// On a box, the routine for windows that reach past a wall.
+    walled: Option<Routine>,
     /// The windows in a vector.
     width: usize,
+}
+
+/// All that a kernel depends on.
+#[derive(PartialEq)]
+struct Recipe {
+    /// Generations take turns among them. There are two if the background blinks.
+    tables: Vec<Table>,
+    states: States,
+    planes: usize,
+    instructions: Instructions,
+    has_walls: bool,
+    step: usize,
 }
 
 /// The memory that a kernel works in.
@@ -36,46 +51,43 @@ pub(super) struct Batch {
     windows: Vectors,
     /// The planes of each row of each generation, a vector each.
     generations: Vectors,
+    /// For each row, the cells that are inside the walls.
+    inside: Vectors,
     spills: Spills,
 }
 
 const WINDOWS: usize = 0;
 const GENERATIONS: usize = 1;
+const INSIDE: usize = 2;
 
-impl Kernel {
-    /// The kernel that starts at the settings' generation. If the grid has edges and the
-    /// background blinks, a second starts a generation later.
-    pub(super) fn for_run(settings: &Settings) -> Arc<[Self]> {
-        type Key = (Vec<Table>, States, Instructions, usize);
-        // Compiling takes longer than a small pattern's whole run, and programs repeat one rule.
-        static LAST: Mutex<Option<(Key, Arc<[Kernel]>)>> = Mutex::new(None);
-        let last = || LAST.lock().unwrap_or_else(PoisonError::into_inner);
-
-        let Settings { rule, grid, generation, instructions, .. } = settings;
+impl Recipe {
+    fn new(Settings { rule, grid, generation, instructions, .. }: &Settings) -> Self {
         let Transition::Nearest(table) = &rule.transition else { unreachable!("the range is 1") };
         let mut tables = table.against_background().to_vec();
         tables.rotate_left(generation.bit(0).into());
         tables.dedup();
-        let count = if *grid == Grid::PLANE { 1 } else { tables.len() };
-        let key = (tables, rule.states, *instructions, count);
-        if let Some((_, kernels)) = last().as_ref().filter(|(known, _)| *known == key) {
-            return kernels.clone();
-        }
-        let logic = |table| Logic::new(table, rule.states, instructions.gates());
-        let mut logics: Vec<_> = key.0.iter().map(logic).collect();
-        let kernel = |_| {
-            let kernel = Self::new(&logics, rule.planes(), *instructions);
-            logics.rotate_left(1);
-            kernel
+        // What shows beyond a twisted join is mirrored or turned. Under a rule that can tell, it
+        // goes its own way after one generation.
+        let is_twisted =
+            matches!(grid.surface, Surface::Klein { .. } | Surface::Cross | Surface::Sphere);
+        let is_isotropic = || {
+            [table.rearranged(|y, x| (x, y)), table.rearranged(|y, x| (y, 2 - x))] == [*table; 2]
         };
-        let kernels: Arc<[Self]> = (0..count).map(kernel).collect();
-        *last() = Some((key, kernels.clone()));
-        kernels
+        Self {
+            tables,
+            states: rule.states,
+            planes: rule.planes(),
+            instructions: *instructions,
+            has_walls: grid.surface == Surface::Box && *grid != Grid::PLANE,
+            step: if is_twisted && !is_isotropic() { 1 } else { MARGIN },
+        }
     }
 
-    /// Generations take turns among the `logics`, of which there are one or two.
-    fn new(logics: &[Logic], planes: usize, instructions: Instructions) -> Self {
-        let writer = || Writer { block: Block::new(instructions), planes };
+    fn compile(&self, is_walled: bool) -> Routine {
+        let &Self { states, planes, instructions, .. } = self;
+        let logic = |table| Logic::new(table, states, instructions.gates());
+        let logics: Vec<_> = self.tables.iter().map(logic).collect();
+        let writer = || Writer { block: Block::new(instructions), planes, is_walled };
         // The rows of all generations form a trapezium. Cutting a triangle off its top leaves
         // as many rows in each, so one loop serves them and there is less to compile.
         let (mut first, mut turn, mut last) = (writer(), writer(), writer());
@@ -83,19 +95,43 @@ impl Kernel {
         for (generation, logic) in (1..MARGIN).zip(logics.iter().cycle()) {
             first.advance(logic, generation, generation..2 * MARGIN - generation);
         }
-        for (generation, logic) in (1..).zip(logics) {
+        for (generation, logic) in (1..).zip(&logics) {
             turn.advance(logic, generation, 2 * MARGIN - generation..WINDOW_HEIGHT - generation);
         }
-        last.give_tiles();
-        let stride = [0, ((WINDOW_HEIGHT - 1) * planes * logics.len()) as isize, 0];
+        last.give_tiles(self.step);
+        // Each turn starts a row higher in the next generation.
+        let turns = logics.len() as isize;
+        let stride = [0, ((WINDOW_HEIGHT - 1) * planes) as isize * turns, -turns];
         let body = vec![Step::Block(turn.block)];
         let steps = [
             Step::Block(first.block),
             Step::Repeat { times: MARGIN / logics.len(), stride, body },
             Step::Block(last.block),
         ];
-        let width = 2 * instructions.lanes();
-        Self { routine: Routine::compile(instructions, &steps), planes, width }
+        Routine::compile(instructions, &steps)
+    }
+}
+
+impl Kernel {
+    /// The kernel for steps from the settings' generation on.
+    pub(super) fn new(settings: &Settings) -> Arc<Self> {
+        // Compiling takes longer than a small pattern's whole run, and programs repeat one rule.
+        static LAST: Mutex<Option<Arc<Kernel>>> = Mutex::new(None);
+        let last = || LAST.lock().unwrap_or_else(PoisonError::into_inner);
+
+        let recipe = Recipe::new(settings);
+        if let Some(kernel) = last().as_ref().filter(|kernel| kernel.recipe == recipe) {
+            return kernel.clone();
+        }
+        let (open, walled) =
+            (recipe.compile(false), recipe.has_walls.then(|| recipe.compile(true)));
+        let width = 2 * recipe.instructions.lanes();
+        last().insert(Arc::new(Self { recipe, open, walled, width })).clone()
+    }
+
+    /// The generations in a step.
+    pub(super) fn step(&self) -> usize {
+        self.recipe.step
     }
 
     /// The number of windows that one run advances.
@@ -104,23 +140,45 @@ impl Kernel {
     }
 
     pub(super) fn batch(&self) -> Batch {
+        let (planes, lanes) = (self.recipe.planes, self.width / 2);
         Batch {
-            windows: Vectors::zeroed(self.planes * WINDOW_HEIGHT / 4 * LINE_WORDS),
-            generations: Vectors::zeroed(
-                (MARGIN + 1) * WINDOW_HEIGHT * self.planes * self.width / 2,
-            ),
+            windows: Vectors::zeroed(planes * WINDOW_HEIGHT / 4 * LINE_WORDS),
+            generations: Vectors::zeroed((MARGIN + 1) * WINDOW_HEIGHT * planes * lanes),
+            inside: Vectors::zeroed(WINDOW_HEIGHT * lanes),
             spills: Spills::default(),
         }
     }
 
     /// Replaces the windows of one run, from slot `first` on, with their tiles a step later.
     #[inline(always)]
-    pub(super) fn run(&self, Batch { windows, generations, spills }: &mut Batch, first: usize) {
+    pub(super) fn run(&self, Batch { windows, generations, spills, .. }: &mut Batch, first: usize) {
         let start = (4 * first) >> self.width.trailing_zeros();
-        self.routine.run([(windows, start), (generations, 0)], spills);
+        self.open.run([(windows, start), (generations, 0)], spills);
+    }
+
+    /// As [`Self::run`] from slot 0, given which cells of each window are on the grid.
+    pub(super) fn run_at_edge<'a>(
+        &self,
+        batch: &mut Batch,
+        insides: impl Iterator<Item = &'a Window>,
+    ) {
+        let Some(walled) = &self.walled else { return self.run(batch, 0) };
+        let Batch { windows, generations, inside, spills } = batch;
+        for (slot, rows) in insides.enumerate() {
+            let numbers = &mut bytemuck::cast_slice_mut(inside)[self.in_vector(slot)..];
+            numbers.iter_mut().step_by(self.width).zip(rows).for_each(|(to, row)| *to = *row);
+        }
+        walled.run([(windows, 0), (generations, 0), (inside, 0)], spills);
+    }
+
+    /// Where a window lies among the numbers of a vector.
+    fn in_vector(&self, slot: usize) -> usize {
+        let squares = self.width / 4;
+        (slot & (squares - 1)) * 4 + (slot >> squares.trailing_zeros())
     }
 
     /// One plane of a tile as it was some generations into the last run, which began at slot 0.
+    #[inline(always)]
     pub(super) fn midway(
         &self,
         batch: &Batch,
@@ -129,12 +187,11 @@ impl Kernel {
         generation: usize,
     ) -> Rows {
         let numbers: &[u32] = bytemuck::cast_slice(&batch.generations);
-        let squares = self.width / 4;
-        let in_vector = slot % squares * 4 + slot / squares;
-        from_fn(|y| {
-            let vector = (generation * WINDOW_HEIGHT + MARGIN + y) * self.planes + plane;
-            numbers[vector * self.width + in_vector] & OWN
-        })
+        let (planes, in_vector) = (self.recipe.planes, self.in_vector(slot));
+        let stride = planes * self.width;
+        let first = (generation * WINDOW_HEIGHT + MARGIN) * stride + plane * self.width + in_vector;
+        let numbers = &numbers[first..=first + (HEIGHT - 1) * stride];
+        from_fn(|y| numbers[y * stride] & OWN)
     }
 }
 
@@ -151,6 +208,11 @@ pub(super) fn put_window(windows: &mut Windows, slot: usize, window: &Window) {
     for (line, rows) in windows.iter_mut().zip(window.as_chunks().0) {
         line[slot] = *rows;
     }
+}
+
+#[inline(always)]
+pub(super) fn add_to_row(windows: &mut Windows, slot: usize, y: usize, cells: u32) {
+    windows[y / 4][slot][y % 4] |= cells;
 }
 
 /// Copies out one plane of a tile after a run.
@@ -172,6 +234,7 @@ pub(super) fn changes(windows: &Windows, slot: usize) -> Changes {
 struct Writer {
     block: Block,
     planes: usize,
+    is_walled: bool,
 }
 
 impl Writer {
@@ -213,21 +276,26 @@ impl Writer {
         for (row, around) in before.windows(3).enumerate() {
             let cells = from_fn(|y| from_fn(|x| &around[y][x][..]));
             let next = logic.next(&mut self.block, cells, Place { row, column: 0 });
-            for (plane, wire) in next.into_iter().enumerate() {
-                self.block.store(GENERATIONS, self.row(generation, rows.start + row, plane), wire);
+            let y = rows.start + row;
+            for (plane, mut wire) in next.into_iter().enumerate() {
+                if self.is_walled {
+                    let inside = self.block.load(INSIDE, y as isize);
+                    wire = self.block.and(wire, inside);
+                }
+                self.block.store(GENERATIONS, self.row(generation, y, plane), wire);
             }
         }
     }
 
-    /// Turns the last generation into tiles, and notes where it differs from generation 0.
-    fn give_tiles(&mut self) {
+    /// Turns a generation into tiles, and notes where it differs from generation 0.
+    fn give_tiles(&mut self, generation: usize) {
         let own = self.block.constant(vec![u64::from(OWN) * (1 << 32 | 1); self.block.lanes()]);
         let mut changes = [Wire::ZERO; 4];
         for line in 1..=HEIGHT / 4 {
             let part = if line == 1 { 0 } else { 1 + usize::from(line == HEIGHT / 4) };
             for plane in 0..self.planes {
                 let rows = from_fn(|y| {
-                    let [old, new] = [0, MARGIN].map(|at| self.load(at, 4 * line + y, plane));
+                    let [old, new] = [0, generation].map(|at| self.load(at, 4 * line + y, plane));
                     let inputs = [changes[part], old, new];
                     changes[part] =
                         self.block.gate(inputs, |changes, old, new| changes | old ^ new);

@@ -1,6 +1,6 @@
-//! The tiles that have been woken for the next step.
+//! A set of tiles that threads can add to, and that is emptied in order.
 
-use std::sync::atomic::AtomicU8;
+use std::sync::atomic::{AtomicU8, Ordering};
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
@@ -8,19 +8,19 @@ use super::map::Id;
 
 const GROUP: usize = 64;
 
-/// A byte for each tile, so that threads can wake tiles with plain stores.
-pub(super) struct Woken {
+/// A byte for each tile, so that threads can add tiles with plain stores.
+pub(super) struct TileSet {
     groups: Vec<[AtomicU8; GROUP]>,
-    /// The only groups that can hold a woken tile, if they are few enough to be worth listing.
+    /// The only groups that can hold a member, if they are few enough to be worth listing.
     suspects: Option<Vec<usize>>,
 }
 
-impl Woken {
+impl TileSet {
     pub(super) fn new() -> Self {
         Self { groups: vec![[const { AtomicU8::new(0) }; GROUP]], suspects: None }
     }
 
-    /// A tile's flag is 1 if it is woken. Whoever sets one must also call [`Self::suspect`].
+    /// A tile's flag is 1 if it is a member. Whoever sets one must also call [`Self::suspect`].
     #[inline(always)]
     pub(super) fn flags(&self) -> &[AtomicU8] {
         self.groups.as_flattened()
@@ -30,8 +30,13 @@ impl Woken {
         *self.groups.as_flattened_mut()[id as usize].get_mut() != 0
     }
 
+    pub(super) fn iter(&self) -> impl Iterator<Item = Id> {
+        let members = (0..).zip(self.flags()).filter(|(_, flag)| flag.load(Ordering::Relaxed) != 0);
+        members.map(|(id, _)| id)
+    }
+
     pub(super) fn insert(&mut self, id: Id) {
-        if id as usize / GROUP == self.groups.len() {
+        while id as usize / GROUP >= self.groups.len() {
             self.groups.push([const { AtomicU8::new(0) }; GROUP]);
         }
         *self.groups.as_flattened_mut()[id as usize].get_mut() = 1;
@@ -48,7 +53,7 @@ impl Woken {
         }
     }
 
-    /// Appends the woken tiles to a list, in order, and forgets them.
+    /// Appends the members to a list, in order, and forgets them.
     pub(super) fn take(&mut self, list: &mut Vec<Id>, level: Level) {
         let mut suspects = self.suspects.take();
         suspects.iter_mut().for_each(|suspects| suspects.sort_unstable());
