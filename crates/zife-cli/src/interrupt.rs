@@ -14,9 +14,26 @@ pub fn catch() -> io::Result<()> {
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize)?;
     }
-    // Once this is caught, a file that passes its size limit is a failed write and not a kill.
     #[cfg(unix)]
-    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
+    {
+        // Once this is caught, a file that passes its size limit is a failed write and not a kill.
+        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
+        quit_at_third_press()?;
+    }
+    Ok(())
+}
+
+/// The second is only warned of: fingers bounce, and `timeout` sends its signal twice.
+#[cfg(unix)]
+fn quit_at_third_press() -> io::Result<()> {
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT])?;
+    std::thread::Builder::new().spawn(move || {
+        let mut presses = signals.forever();
+        presses.nth(1);
+        crate::output::tell("still stopping; another Ctrl-C quits at once and keeps nothing");
+        presses.next();
+        signal_hook::low_level::emulate_default_handler(SIGINT)
+    })?;
     Ok(())
 }
 

@@ -24,6 +24,7 @@ use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
+use zife::UniverseError;
 
 /// A fast, exact Game of Life engine for any rule, grid and update order.
 #[derive(Parser)]
@@ -68,13 +69,14 @@ fn main() -> ExitCode {
         Err(error) if is_closed_pipe(&error) && !interrupt::is_requested() => ExitCode::SUCCESS,
         Err(error) => {
             output::tell(format_args!("{error:#}"));
-            ExitCode::from(interrupt::exit_code().unwrap_or(if error.is::<Usage>() {
-                2
-            } else {
-                1
-            }))
+            ExitCode::from(interrupt::exit_code().unwrap_or(if is_usage(&error) { 2 } else { 1 }))
         }
     }
+}
+
+fn is_usage(error: &anyhow::Error) -> bool {
+    use UniverseError::{Instructions, OrderNeedsBounds};
+    error.is::<Usage>() || matches!(error.downcast_ref(), Some(OrderNeedsBounds | Instructions(_)))
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

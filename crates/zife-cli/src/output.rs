@@ -68,6 +68,8 @@ pub fn warn_of_losses(document: &Document, format: Format) {
 pub struct Output {
     path: Option<PathBuf>,
     state: State,
+    stops_at_interrupt: bool,
+    has_failed: bool,
 }
 
 enum State {
@@ -80,13 +82,25 @@ enum State {
 impl Output {
     /// Finds out now whether `path` can be written. `None` and `-` are standard output.
     pub fn open(path: Option<&Path>) -> io::Result<Self> {
-        let Some(path) = path.filter(|path| path.as_os_str() != "-") else {
-            let stdout = BufWriter::with_capacity(32 << 10, io::stdout());
-            return Ok(Self { path: None, state: State::Stdout(stdout) });
+        let path = path.filter(|path| path.as_os_str() != "-");
+        let state = match path {
+            None => State::Stdout(BufWriter::with_capacity(32 << 10, io::stdout())),
+            Some(path) => {
+                let target = Target::create(path).map_err(|error| named(Some(path), error))?;
+                if Target::is_stream(path) { State::Started(target) } else { State::Checked }
+            }
         };
-        let target = Target::create(path).map_err(|error| named(Some(path), error))?;
-        let state = if Target::is_stream(path) { State::Started(target) } else { State::Checked };
-        Ok(Self { path: Some(path.into()), state })
+        Ok(Self { path: path.map(Into::into), state, stops_at_interrupt: true, has_failed: false })
+    }
+
+    /// Goes on writing after an interrupt, for a caller who looks for one between results.
+    pub fn uninterrupted(self) -> Self {
+        Self { stops_at_interrupt: false, ..self }
+    }
+
+    /// Whether it has all that it was given.
+    pub fn is_whole(&self) -> bool {
+        !self.has_failed
     }
 
     /// The file that it will replace, if it is not a stream.
@@ -133,10 +147,11 @@ impl Output {
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if interrupt::is_requested() {
+        if self.stops_at_interrupt && interrupt::is_requested() {
             return Err(io::Error::other("interrupted"));
         }
         let result = self.stream().and_then(|stream| stream.write_all(bytes));
+        self.has_failed |= result.is_err();
         result.map(|()| bytes.len()).map_err(|error| named(self.path.as_deref(), error))
     }
 

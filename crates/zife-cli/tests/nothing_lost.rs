@@ -47,6 +47,13 @@ impl Folder {
         self.start(script).wait_with_output().unwrap()
     }
 
+    fn wait_for(&self, name: &str, writer: &mut Child) {
+        while !self.path(name).exists() {
+            assert!(writer.try_wait().unwrap().is_none());
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+
     /// Checks that a saved file, continued, is what an unbroken run gives.
     fn assert_resumable(&self, name: &str) {
         let saved = self.text(name);
@@ -118,14 +125,38 @@ fn a_checkpoint_outlives_every_signal() {
         let folder = Folder::new();
         let options = "-g 10^18 --checkpoint saved.rle --checkpoint-every 20ms";
         let mut child = folder.start(&format!("exec $0 run {ENDLESS} {options}"));
-        while !folder.path("saved.rle").exists() {
-            assert!(child.try_wait().unwrap().is_none());
-            std::thread::sleep(Duration::from_millis(5));
-        }
+        folder.wait_for("saved.rle", &mut child);
         folder.run(&format!("kill -{signal} {}", child.id()));
         assert_eq!(child.wait().unwrap().code(), code);
         folder.assert_resumable("saved.rle");
     }
+}
+
+#[test]
+fn results_so_far_are_whole() {
+    let folder = Folder::new();
+    let options = "-g 10^18 --every 1 -o all.board --checkpoint saved.rle --checkpoint-every 1ms";
+    let soup = "soup:999x999 --grid torus --order alpha=0.5";
+    let mut child = folder.start(&format!("exec $0 run {soup} {options}"));
+    folder.wait_for("saved.rle", &mut child);
+    folder.run(&format!("kill -INT {}", child.id()));
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    let boards = folder.text("all.so-far.board");
+    assert!(boards.split("\n\n").all(|board| board.trim_end().len() == 999 * 1000 - 1));
+}
+
+#[test]
+fn a_third_ctrl_c_quits_a_run_that_cannot_stop() {
+    let folder = Folder::new();
+    // Nobody reads the first board to its end, so the run waits on the pipe for ever.
+    let mut child = folder.start("exec $0 run soup:999x999 --every 1 --to board");
+    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    while child.try_wait().unwrap().is_none() {
+        folder.run(&format!("kill -INT {}", child.id()));
+    }
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), None);
+    assert!(String::from_utf8(output.stderr).unwrap().contains("another Ctrl-C"));
 }
 
 #[test]

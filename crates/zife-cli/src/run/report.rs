@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use num_traits::ToPrimitive;
 use zife::render::Plot;
 use zife::{BigUint, Bounds, Document, Format, Settings};
 
@@ -39,13 +40,21 @@ impl Report {
         } else {
             output::asked_format(run.to, path)?
         };
-        let main = (path.is_some() || !run.json).then(|| Output::open(path)).transpose()?;
-        let json = run.json.then(|| Output::open(None)).transpose()?;
+        // One result of many is finished, so that those that are kept are whole.
+        let open = |path| match run.every.is_some() || series {
+            true => Output::open(path).map(Output::uninterrupted),
+            false => Output::open(path),
+        };
+        let main = (path.is_some() || !run.json).then(|| open(path)).transpose()?;
+        let json = run.json.then(|| open(None)).transpose()?;
         Ok(Self { main, json, series, plot, format, last_flush: None })
     }
 
     /// Settles the format, and checks that it suits the input.
     pub fn prepare(&mut self, input: &Document, end: &BigUint) -> Result<()> {
+        if self.plot.is_some() && end.to_f64().is_none_or(|end| end > Plot::LARGEST) {
+            return Err(Usage("a plot cannot show generations above 10^300".into()).into());
+        }
         let states = input.settings.rule.states();
         let fits = |format: &Format| u16::from(format.highest_state()) >= states - 1;
         let format = self.format.or(Some(input.format).filter(fits)).unwrap_or_default();
@@ -82,8 +91,8 @@ impl Report {
                 plot.add_population(universe.generation(), &universe.population())
             }
             (Some(main), None, Some(format)) => {
-                if !is_first && format != Format::Json {
-                    writeln!(main)?;
+                if !is_first {
+                    main.write_all(format.separator().as_bytes())?;
                 }
                 main.write_document(&runner.document(), format)?;
             }
@@ -110,9 +119,9 @@ impl Report {
         Ok(self.main.take().into_iter().chain(self.json.take()).try_for_each(Output::finish)?)
     }
 
-    /// The main output, if it has any whole result in it.
+    /// The main output, if it has results in it and all are whole.
     pub fn into_started(self) -> Option<Output> {
-        self.main.filter(|_| self.last_flush.is_some() && self.plot.is_none())
+        self.main.filter(|main| self.last_flush.is_some() && self.plot.is_none() && main.is_whole())
     }
 }
 

@@ -1,5 +1,7 @@
 //! Telling formats apart by their content.
 
+use std::collections::HashSet;
+
 use super::canvas::Canvas;
 use super::draft::Draft;
 use super::text::{Fault, after, lines, onwards, quoted};
@@ -32,6 +34,12 @@ fn reader(text: &str) -> Result<Reader, Fault<'_>> {
     let heading = || filled().take_while(|line| line.starts_with(['#', '!']));
     let heading_has = |tag| heading().any(|line| after(line, tag).is_some());
     let is_picture = |line: &str| line.bytes().all(|sign| b".O*o".contains(&sign));
+    if filled().all(|line| line.bytes().all(|sign| b"#.".contains(&sign)))
+        && let Some(at) = text.find('#')
+    {
+        // Its rows that start with a live cell would pass for comments.
+        return Err(Fault::unexpected(&text[at..], plaintext::CELLS));
+    }
     let Some(first) = filled().nth(heading().count()) else {
         return match () {
             () if heading_has("#Life 1.05") => Ok(life105::read),
@@ -86,6 +94,8 @@ fn unknown<'a>(text: &'a str, first: &'a str) -> Fault<'a> {
         "this is not text, or is an archive or a spreadsheet; unpack it, or save it as CSV".into()
     } else if lines(text).any(|line| rle::is_header(line.trim())) {
         "text stands above the RLE header; remove it, or start each of its lines with #C".into()
+    } else if first.chars().collect::<HashSet<_>>().len() <= 2 {
+        format!("{} does not start a pattern; in a picture, {}", quoted(first), plaintext::CELLS)
     } else {
         format!(
             "{} does not start a pattern; zife reads RLE, plaintext, Life 1.05 and 1.06, \

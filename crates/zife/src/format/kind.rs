@@ -108,6 +108,16 @@ impl Format {
         matches!(self, Self::Rle | Self::Macrocell)
     }
 
+    /// What to write between patterns, so that no reader of zife's takes several for one.
+    pub fn separator(self) -> &'static str {
+        match self {
+            Self::Json => "",
+            Self::Rle => "\n#CZIFE Next\n",
+            Self::Cells => "\n!Next\n",
+            _ => "\n",
+        }
+    }
+
     /// The highest state that it can spell.
     pub fn highest_state(self) -> u8 {
         match self {

@@ -39,10 +39,9 @@ pub(super) fn read(text: &str, mut canvas: Canvas) -> Result<Draft<'_>, Fault<'_
     Ok(Draft { pattern: canvas.into_pattern(), placement: Placement::at(0, 0), ..draft })
 }
 
-/// The cells of a second pattern would otherwise be mixed with the first's.
 pub(super) fn refuse_second_pattern(line: &str, has_cells: bool) -> Result<(), Fault<'_>> {
     if has_cells && after(line, "#Life 1.0").is_some() {
-        return Err(Fault::new(line, "a second pattern starts here; give only one"));
+        return Err(Fault::second_pattern(line));
     }
     Ok(())
 }

@@ -5,8 +5,10 @@ use std::io::Write;
 use super::canvas::Canvas;
 use super::document::one_cell;
 use super::draft::{Draft, Placement};
-use super::text::{Fault, leading_number, lines};
+use super::text::{Fault, after, leading_number, lines};
 use super::{Document, Format, WriteError, header, matrix};
+
+pub(super) const CELLS: &str = "a cell is '.' if dead, and 'O' or '*' if alive";
 
 pub(super) fn read(text: &str, mut canvas: Canvas) -> Result<Draft<'_>, Fault<'_>> {
     let mut draft = Draft::new(Format::Cells);
@@ -15,6 +17,11 @@ pub(super) fn read(text: &str, mut canvas: Canvas) -> Result<Draft<'_>, Fault<'_
     for line in lines(text).skip_while(|line| line.trim().is_empty()) {
         let row = line.trim();
         if let Some(comment) = row.strip_prefix(['!', '#']) {
+            let starts_pattern = row == Format::Cells.separator().trim()
+                || draft.notes.name.is_some() && after(comment.trim_start(), "Name:").is_some();
+            if starts_pattern && height > 0 {
+                return Err(Fault::second_pattern(row));
+            }
             draft.add_described(comment.trim_start());
         } else if is_command(row) {
             draft.format = Format::Rle;
@@ -71,12 +78,16 @@ pub(super) fn read_row<'a>(
         let (count, digits) = leading_number(rest.as_bytes());
         let state = match rest.as_bytes().get(digits) {
             None if digits == 0 => return Ok(()),
+            // A zero typed for an O would otherwise be a count, and drop the cell after it.
+            _ if digits == rest.len() || rest.starts_with('0') => {
+                return Err(Fault::unexpected(rest, CELLS));
+            }
             Some(b'.') => 0,
             Some(&sign @ (b'O' | b'o' | b'*')) => {
                 live = sign;
                 1
             }
-            _ => return Err(Fault::unexpected(&rest[digits..], "a cell is '.', 'O' or '*'")),
+            _ => return Err(Fault::unexpected(&rest[digits..], CELLS)),
         };
         let count = if digits == 0 { 1 } else { count };
         canvas.run(state, count).map_err(|refusal| Fault::new(rest, refusal))?;

@@ -92,6 +92,12 @@ pub(super) fn settle<'a>(
         generation: std::mem::take(&mut draft.generation),
         ..asked
     };
+    let states = settings.rule.states();
+    let is_narrow = matches!(draft.placement, Placement::Centred(2..=3, _));
+    if draft.format == Format::Digits && is_narrow && states > 10 {
+        let message = "each line could be one cell or several; write the matrix as JSON";
+        return Err(Fault::nowhere(message).into());
+    }
     let start = |length: u64, side: Option<usize>| match (length, side) {
         _ if grid == Grid::PLANE => BigInt::ZERO,
         (0, Some(side)) => -BigInt::from(side / 2),
@@ -104,7 +110,6 @@ pub(super) fn settle<'a>(
         }
     };
     let mut pattern = draft.pattern.translated(x.clone(), y.clone());
-    let states = settings.rule.states();
     if 1 << pattern.planes() > states && u16::from(pattern.highest_state()) >= states {
         let fence = Fence { highest_state: (states - 1) as u8, ..Fence::WIDEST };
         return Err(Unsettled::Misfit(fence, lacking_state(&settings.rule, draft.format)));
@@ -131,9 +136,13 @@ fn lacking_state(rule: &Rule, format: Format) -> String {
         2 => "0 and 1".into(),
         states => format!("0 to {}", states - 1),
     };
-    let labels = if format.is_matrix() { "remove any row or column numbers, " } else { "" };
+    let advice = match format {
+        Format::Rle => "write 'b' and 'o' in lower case, ",
+        _ if format.is_matrix() => "remove any row or column numbers, ",
+        _ => "",
+    };
     format!(
-        "the rule {rule} has only states {states}; mend the cell, {labels}or give a rule with -r"
+        "the rule {rule} has only states {states}; mend the cell, {advice}or give a rule with -r"
     )
 }
 

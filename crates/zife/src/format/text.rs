@@ -22,6 +22,11 @@ impl<'a> Fault<'a> {
         }
     }
 
+    /// Reading on would mix two patterns' cells, and stopping would drop some.
+    pub(super) fn second_pattern(at: &'a str) -> Self {
+        Self::new(at, "a second pattern starts here; give only one")
+    }
+
     /// A fault of the text as a whole.
     pub(super) fn nowhere(message: impl ToString) -> Self {
         Self::new("", message)
@@ -43,6 +48,11 @@ fn offset(text: &str, part: &str) -> usize {
 /// All of `text` from the start of `part`, which is a slice of it.
 pub(super) fn onwards<'a>(text: &'a str, part: &str) -> &'a str {
     &text[offset(text, part)..]
+}
+
+/// All of `text` to the end of `part`, which is a slice of it.
+pub(super) fn through<'a>(text: &'a str, part: &str) -> &'a str {
+    &text[..offset(text, part) + part.len()]
 }
 
 /// The empty slice just after the last sign in `text`.

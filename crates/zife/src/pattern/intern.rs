@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
+use super::bits;
 use super::tree::{EMPTY, NodeId, Tree};
 
 /// A tree under construction, which stores each distinct square once.
@@ -53,13 +54,29 @@ impl Interner {
 
     /// The node of a 64×64 block.
     pub(super) fn block(&mut self, words: &[u64]) -> NodeId {
-        self.square(words, 0, 0, 64)
+        let mut strips = [0; 8];
+        for (index, rows) in words.chunks_exact(8).enumerate() {
+            strips[index % 8] |= rows.iter().fold(0, |columns, row| columns | row);
+        }
+        self.square(words, &strips, (0, 0), 64)
     }
 
-    fn square(&mut self, words: &[u64], x: usize, y: usize, side: usize) -> NodeId {
+    /// `strips` has the columns with cells in each eight rows, which spares a look at empty squares.
+    fn square(
+        &mut self,
+        words: &[u64],
+        strips: &[u64; 8],
+        (x, y): (usize, usize),
+        side: usize,
+    ) -> NodeId {
+        let columns = strips[y / 8..(y + side) / 8].iter().fold(0, |all, strip| all | strip);
+        if columns >> x & bits::low_bits(side) == 0 {
+            return EMPTY;
+        }
         if side > 8 {
             let half = side / 2;
-            let quarter = |i: usize| self.square(words, x + i % 2 * half, y + i / 2 * half, half);
+            let corner = |i: usize| (x + i % 2 * half, y + i / 2 * half);
+            let quarter = |i: usize| self.square(words, strips, corner(i), half);
             let children = std::array::from_fn(quarter);
             return self.branch(children);
         }

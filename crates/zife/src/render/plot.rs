@@ -44,6 +44,9 @@ struct Point {
 }
 
 impl Plot {
+    /// The largest number that an axis can show.
+    pub const LARGEST: f64 = 1e300;
+
     /// A graph of population against generation, for [`add_population`](Self::add_population).
     pub fn population() -> Self {
         Self { x_label: "generation", y_label: "population", categories: vec![], lines: vec![] }
@@ -94,7 +97,7 @@ impl Plot {
 
     /// Writes an SVG file, and does not flush.
     pub fn write_svg(&self, output: &mut dyn Write) -> io::Result<()> {
-        if self.points().any(|point| point.x.max(point.y) > 1e300) {
+        if self.points().any(|point| point.x.max(point.y) > Self::LARGEST) {
             return Err(io::Error::other("a plot cannot show numbers above 10^300"));
         }
         let mut svg = String::new();

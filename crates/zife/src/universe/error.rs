@@ -48,7 +48,11 @@ pub enum UniverseError {
     #[error("this processor has no {0} instructions")]
     Instructions(Instructions),
     /// The cells outgrew the memory limit. The universe stays at the generation reached.
-    #[error("out of memory at generation {generation}: the limit is {} MB; raise --max-memory", (*limit / 1000) as f64 / 1e3)]
+    #[error(
+        "out of memory at generation {generation}: the cells need more than the limit of {}; \
+         raise --max-memory if the machine has more",
+        size(*limit)
+    )]
     OutOfMemory {
         /// The last whole generation.
         generation: BigUint,
@@ -58,4 +62,11 @@ pub enum UniverseError {
     /// The watcher asked to stop. The universe stays at the generation reached.
     #[error("cancelled")]
     Cancelled,
+}
+
+fn size(bytes: u64) -> String {
+    match bytes {
+        ..10_000_000 => format!("{} kB", bytes / 1000),
+        _ => format!("{} MB", bytes / 1_000_000),
+    }
 }

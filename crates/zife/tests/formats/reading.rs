@@ -15,6 +15,7 @@ const GLIDERS: &[(&str, Format)] = &[
     ("  #C indented\n  X=3,Y=3\n  bo$2b\n  o$3\no! 5o$", Format::Rle),
     ("x = 3, y = 3, rule = 23/3 bo$2bo$3o!", Format::Rle),
     ("x = 1, y = 3\nbx$\n#C in 2\n2bo$3o", Format::Rle),
+    ("x = 3,\ny = 3,\nrule =\nB3/S23\nbo$2bo$3o!", Format::Rle),
     (".A$2.A$3A!", Format::Rle),
     ("```rle\nbo$2bo$3o!\n```", Format::Rle),
     ("Code: Select all\nx = 3, y = 3\nbo$2bo$3o!", Format::Rle),

@@ -6,7 +6,7 @@ use flate2::{Compression, write::GzEncoder};
 use zife::format::WriteError;
 use zife::{BigInt, Document, Format, Overrides, Pattern};
 
-use crate::{formats_of_any_pattern, parse};
+use crate::{formats_of_any_pattern, overrides, parse};
 
 #[test]
 fn a_refusal_gives_the_line_the_column_and_the_cause() {
@@ -48,6 +48,14 @@ fn a_refusal_gives_the_line_the_column_and_the_cause() {
         (".b.\n.B.\n.B.", "1:1", ".b."),
         ("#Life 1.06\n0 0\n\n#Life 1.06\n1 1", "4:1", "second pattern"),
         ("#Life 1.05\n*\n\n#Life 1.05\n*", "4:1", "second pattern"),
+        ("[M2]\n*$\n[M2]\n*$", "3:1", "second pattern"),
+        ("!Name: a\nOO\n!Name: b\nOOO", "3:1", "second pattern"),
+        ("###\n#.#\n...", "1:1", "'O' or '*' if alive"),
+        (".X.\n..X\nXXX", "1:1", "'O' or '*' if alive"),
+        ("!\nO0O", "2:2", "'0'"),
+        ("!\nOOO\n12", "3:1", "'1'"),
+        ("x = 3, y = 3\nBO$2BO$3O!", "2:1", "lower case"),
+        ("[\"001\",\"000\"]", "1:2", "001"),
         ("NaN,0\n1,1", "1:1", "'NaN'"),
         ("0,0\n#DIV/0!,1\n1,1", "2:1", "'#DIV/0!'"),
         ("o,1,0\n1,1,1", "1:1", "'o'"),
@@ -58,6 +66,22 @@ fn a_refusal_gives_the_line_the_column_and_the_cause() {
         assert!(error.starts_with(&format!("<text>:{place}: ")), "{text}\n{error}");
         assert!(error.contains(words), "{text}\n{error}");
     }
+}
+
+#[test]
+fn several_patterns_are_not_taken_for_one() {
+    let glider = parse("bo$2bo$3o!");
+    for format in Format::ALL {
+        let text = glider.to_text(format).unwrap();
+        let twice = [&text, format.separator(), &text].concat();
+        assert!(Document::parse(&twice, &Overrides::default()).is_err(), "{format}");
+    }
+}
+
+#[test]
+fn a_column_of_high_states_is_not_taken_for_digits() {
+    let error = Document::parse("10\n11", &overrides("B2/S/C12", "box")).unwrap_err();
+    assert!(error.to_string().contains("one cell or several"), "{error}");
 }
 
 #[test]

@@ -21,7 +21,11 @@ pub(in crate::format) fn read(text: &str, canvas: Canvas) -> Result<Draft<'_>, F
             Some(b'0'..=b'9') => nodes.add_branch(line)?,
             Some(b'#') => draft.read_tagged_line(line)?,
             None => {}
-            _ if nodes.by_line.len() == 1 && after(line, "[M2]").is_some() => {}
+            _ if after(line, "[M2]").is_some() => {
+                if nodes.by_line.len() > 1 {
+                    return Err(Fault::second_pattern(line));
+                }
+            }
             _ => {
                 return Err(Fault::unexpected(line, "a node starts with '.', '*', '$' or a digit"));
             }

@@ -90,6 +90,8 @@ pub(super) fn state_of(field: &str) -> Option<u8> {
         "." => Some(0),
         word if word.eq_ignore_ascii_case("true") => Some(1),
         word if word.eq_ignore_ascii_case("false") => Some(0),
+        // A row of packed digits, which is no number.
+        digits if matches!(digits.as_bytes(), [b'0', b'0'..=b'9', ..]) => None,
         number => {
             let value: f64 = number.parse().or_else(|_| number.replace(',', ".").parse()).ok()?;
             (f64::from(value as u8) == value).then_some(value as u8)

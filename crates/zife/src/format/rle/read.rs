@@ -4,7 +4,9 @@ use super::short_runs::ShortRuns;
 use crate::format::Format;
 use crate::format::canvas::Canvas;
 use crate::format::draft::{Draft, Placement};
-use crate::format::text::{Fault, after, end_of, leading_number, lines, onwards, split_line};
+use crate::format::text::{
+    Fault, after, end_of, leading_number, lines, onwards, split_line, through,
+};
 
 const CELLS: &str = "a cell is 'b' or 'o', or with more states '.' or 'A' to 'X'";
 
@@ -12,10 +14,15 @@ pub(in crate::format) fn read(text: &str, mut canvas: Canvas) -> Result<Draft<'_
     let mut draft = Draft::new(Format::Rle);
     let (mut body, mut size) = (text.trim_start(), None);
     loop {
-        let (line, rest) = split_line(body);
+        let (mut line, mut rest) = split_line(body);
         if line.starts_with('#') {
             draft.read_tagged_line(line)?;
         } else if is_header(line) && size.is_none() {
+            while continues_header(line, split_line(rest).0) {
+                let next;
+                (next, rest) = split_line(rest);
+                line = through(body, next);
+            }
             let runs;
             (size, runs) = read_header(line, &mut draft).map(|(size, runs)| (Some(size), runs))?;
             if !runs.is_empty() {
@@ -29,7 +36,14 @@ pub(in crate::format) fn read(text: &str, mut canvas: Canvas) -> Result<Draft<'_
     }
     let (width, height) = size.unwrap_or((0, 0));
     match read_body(body, &mut canvas)? {
-        Some(trailer) => lines(trailer.trim()).for_each(|line| draft.add_comment(untagged(line))),
+        Some(trailer) => {
+            for line in lines(trailer.trim()) {
+                if line == Format::Rle.separator().trim() {
+                    return Err(Fault::second_pattern(line));
+                }
+                draft.add_comment(after(line, "#C ").unwrap_or(line));
+            }
+        }
         None => {
             let (x, y) = canvas.place();
             let rows = y as u64 + u64::from(x > 0);
@@ -47,13 +61,16 @@ pub(in crate::format) fn read(text: &str, mut canvas: Canvas) -> Result<Draft<'_
     Ok(Draft { pattern: canvas.into_pattern(), ..draft })
 }
 
-fn untagged(line: &str) -> &str {
-    after(line, "#C ").unwrap_or(line)
-}
-
 /// Whether a line starts with `x =`. A line of the body may start with a bare `x`.
 pub(in crate::format) fn is_header(line: &str) -> bool {
     value_of(line, "x").is_some()
+}
+
+/// Whether `next` holds more of a header that a mail program or a narrow window has wrapped.
+fn continues_header(header: &str, next: &str) -> bool {
+    let is_rule = next.contains('/') && !next.contains(['#', '$', '!']);
+    value_of(next, "y").or(value_of(next, "rule")).is_some()
+        || is_rule && header.trim_end().ends_with('=')
 }
 
 /// What follows `key =`.
