@@ -30,20 +30,53 @@ fn steps_at_sizes_around_each_boundary() {
     }
 }
 
+/// Under the last two of Life's kin, one cell's effect runs the length of a sweep.
+fn swept(random: &mut Random, lines: usize, length: usize) -> Universe {
+    let known = random.pick(&["B3/S23", "B3/S2345678", "B1357/S1357", "B12345678/S012345678"]);
+    let (drawn, order) = (random.rule(&Family::NEAREST), random.sweep());
+    let rule = random.pick(&[drawn, known.parse().unwrap()]);
+    let by_rows = order.to_string().contains("rows");
+    let (width, height) = if by_rows { (length, lines) } else { (lines, length) };
+    let grid = random.grid_of_size(&Surface::PLAIN, width, height);
+    universe(random, rule, grid, order)
+}
+
 #[test]
-fn sweeps_with_lines_around_each_boundary() {
-    // Under the last two, one cell's effect runs the length of a line.
-    let known = ["B3/S23", "B3/S2345678", "B1357/S1357", "B12345678/S012345678"];
+fn sweeps_of_long_lines_around_each_boundary() {
     for mut random in cases(200) {
-        let (drawn, known) = (random.two_state_rule(&Family::NEAREST), random.pick(&known));
-        let rule = random.pick(&[drawn, known.parse().unwrap()]);
         let length = random.pick(&[64, 128, 256, 512, 1024, 3072, 9000]) + random.number(0..=6) - 3;
-        let (lines, order) = (random.number(1..=7), random.sweep());
-        let by_rows = order.to_string().contains("rows");
-        let (width, height) = if by_rows { (length, lines) } else { (lines, length) };
+        let lines = random.number(1..=7);
+        assert_agrees(&mut swept(&mut random, lines, length), 6);
+    }
+}
+
+#[test]
+fn sweeps_of_short_lines_around_each_boundary() {
+    for mut random in cases(160) {
+        let lines = random.pick(&[4, 16, 48, 256, 1024, 2048, 4096]) + random.number(0..=6) - 3;
+        let longest = if lines / 100 == 10 { 66 } else { 9 };
+        let length = random.number(1..=longest);
+        assert_agrees(&mut swept(&mut random, lines, length), 3);
+    }
+}
+
+#[test]
+fn a_sweep_wakes_the_empty_lines_that_cells_reach() {
+    for mut random in cases(60) {
+        let (width, height) = (random.number(8..=140), random.number(8..=140));
+        let (rule, order) = (random.rule(&Family::NEAREST), random.sweep());
         let grid = random.grid_of_size(&Surface::PLAIN, width, height);
-        let mut universe = universe(&mut random, rule, grid, order);
-        assert_agrees(&mut universe, 6);
+        let (left, top) = grid.top_left();
+        let settings = Settings { rule, grid, order, ..Settings::default() };
+        let mut universe = Universe::new(Pattern::default(), settings).unwrap();
+        for _ in 0..2 {
+            let (x, y) = (random.pick(&[0, width / 2, width - 3]), random.pick(&[0, height - 3]));
+            for cell in (0..9).filter(|_| random.chance(0.6)) {
+                let (x, y) = (left + (x + cell % 3) as i64, top + (y + cell / 3) as i64);
+                universe.set_cell(x, y, 1).unwrap();
+            }
+            assert_agrees(&mut universe, 5);
+        }
     }
 }
 
@@ -56,8 +89,7 @@ fn deep_passes_and_threads_equal_single_steps() {
         let height = random.number(5_000_000..=9_000_000) / width;
         let height = random.pick(&[height, height.next_power_of_two()]);
         let (grid, sweep) = (random.grid_of_size(&Surface::PLAIN, width, height), random.sweep());
-        let sweeps = width > 5 && Rule::states(&rule) == 2 && random.chance(0.5);
-        let order = if sweeps { sweep } else { Order::Sync };
+        let order = if width > 5 && random.chance(0.5) { sweep } else { Order::Sync };
         let ((left, top), seed) = (grid.top_left(), random.number(0..=99) as u64);
         let soup = zife::pattern::Soup { width, height, density: 0.5, seed };
         let pattern = Pattern::from_raster(soup).translated(left, top);

@@ -43,6 +43,16 @@ impl Logic {
     pub(crate) fn next(&self, block: &mut Block, cells: [[&[Wire]; 3]; 3], place: Place) -> Planes {
         let alive = cells.map(|row| row.map(|cell| self.is_alive(block, cell)));
         let lives = self.lives.apply(block, alive, place)[0];
+        self.next_given(block, cells, lives)
+    }
+
+    /// As [`Self::next`], given the outcome of the rule's table.
+    pub(crate) fn next_given(
+        &self,
+        block: &mut Block,
+        cells: [[&[Wire]; 3]; 3],
+        lives: Wire,
+    ) -> Planes {
         match self.states {
             States::Two => vec![lives],
             States::Generations(states) => next_generation(block, cells[1][1], lives, states),
@@ -50,7 +60,7 @@ impl Logic {
         }
     }
 
-    fn is_alive(&self, block: &mut Block, cell: &[Wire]) -> Wire {
+    pub(crate) fn is_alive(&self, block: &mut Block, cell: &[Wire]) -> Wire {
         match self.states {
             States::Two | States::History => cell[0],
             // State 3 does not exist.

@@ -18,7 +18,6 @@ mod seams;
 mod step;
 mod step_kernel;
 mod sweep;
-mod sweep_kernel;
 #[cfg(test)]
 mod tests;
 mod unfold;
@@ -46,9 +45,7 @@ pub(crate) fn start(
     match settings.order {
         Order::Sync | Order::Alpha(_) => Some(step::start(pattern, settings, table)),
         Order::ShuffleOnce if takes_turns => Some(step::start(pattern, settings, table)),
-        Order::Sweep(path) if sweep::runs(settings, path) => {
-            Some(sweep::start(pattern, settings, table, path))
-        }
+        Order::Sweep(path) => sweep::start(pattern, settings, table, path),
         _ => None,
     }
 }

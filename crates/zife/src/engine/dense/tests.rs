@@ -16,7 +16,7 @@ fn after_five(mut engine: Box<dyn Engine>, grid: Grid) -> Bitmap {
 fn every_instruction_set_agrees_with_the_general_engine() {
     for rule in ["B3/S23", "B1357/S02468", "B2-a3i/S12k4", "B2/S345/C5", "B2/S34H", "LifeHistory"] {
         for order in ["sync", "zigzag", "rows", "alpha=0.6", "shuffle-once"] {
-            for grid in [Grid::boxed(70, 530), Grid::torus(131, 37)] {
+            for grid in [Grid::boxed(70, 530), Grid::torus(131, 37), Grid::torus(5, 70)] {
                 let ((left, top), (width, height)) = (grid.top_left(), grid.size().unwrap());
                 let soup = Soup { width, height, density: 0.4, seed: 3 };
                 let pattern = Pattern::from_raster(soup).translated(left, top);

@@ -12,10 +12,11 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::layout::Layout;
-use super::seams::{self, Seam, constant, renumber};
-use super::step_kernel::Direction;
-use super::writer::{Writer, unroll};
+use super::Direction;
+use super::states::ExtraStates;
+use crate::engine::dense::layout::Layout;
+use crate::engine::dense::seams::{self, Seam, constant, renumber};
+use crate::engine::dense::writer::{Writer, unroll};
 use crate::kernel::{Around, Block, Circuit, Place, Routine, Spills, Truth, Vectors, Wire};
 use crate::rule::Table;
 
@@ -55,10 +56,11 @@ impl Scratch {
     }
 }
 
-pub(super) struct SweepKernel {
+pub(super) struct LineKernel {
     line: Line,
     quick: Routine,
     thorough: OnceLock<Routine>,
+    states: Option<Routine>,
 }
 
 /// One line, in the order of its sweep.
@@ -67,6 +69,7 @@ struct Line {
     direction: Direction,
     /// `base` and `follows`, with the cell before in the north.
     circuit: Arc<Circuit>,
+    extra: Option<ExtraStates>,
     /// The seams that fill a torus's margin, and then those that fill the ghosts.
     ends: Vec<Seam>,
     /// On a torus, the first and last cells: each an index and a segment.
@@ -75,12 +78,21 @@ struct Line {
     fixed: Vec<(usize, usize)>,
 }
 
-impl SweepKernel {
+impl LineKernel {
     /// In `table`, rows are positions and columns are lines. A torus has a margin along.
-    pub(super) fn new(layout: &Layout, table: &Table, direction: Direction) -> Self {
-        let line = Line::new(layout, table, direction);
+    pub(super) fn new(
+        layout: &Layout,
+        table: &Table,
+        extra: Option<ExtraStates>,
+        direction: Direction,
+    ) -> Self {
+        let line = Line::new(layout, table, extra, direction);
         let quick = Writer::compile(layout.instructions, |writer| line.write_quick(writer));
-        Self { line, quick, thorough: OnceLock::new() }
+        let states = line
+            .extra
+            .as_ref()
+            .map(|extra| Writer::compile(layout.instructions, |writer| extra.write_states(writer)));
+        Self { line, quick, thorough: OnceLock::new(), states }
     }
 
     /// Sweeps the line that starts at vector `start`.
@@ -96,18 +108,28 @@ impl SweepKernel {
                 .get_or_init(compile)
                 .run([(words, start), (notes, 0), (follows, 0)], spills);
         }
+        if let Some(states) = &self.states {
+            states.run([(words, start)], spills);
+        }
     }
 
-    /// A routine that brings one line's ghosts and margin up to date.
+    /// A routine that brings all that follows from one line's states up to date.
     pub(super) fn refresher(&self) -> Routine {
-        Writer::compile(self.line.layout.instructions, |writer| {
-            self.line.fill_ends(&mut writer.block)
+        let Line { layout, extra, ends, .. } = &self.line;
+        Writer::compile(layout.instructions, |writer| {
+            extra.iter().for_each(|extra| extra.write_alive(writer));
+            seams::fill_ends(&mut writer.block, layout, ends, 0, layout.planes);
         })
     }
 }
 
 impl Line {
-    fn new(layout: &Layout, table: &Table, direction: Direction) -> Self {
+    fn new(
+        layout: &Layout,
+        table: &Table,
+        extra: Option<ExtraStates>,
+        direction: Direction,
+    ) -> Self {
         let (along, forward) = (layout.along, direction == Direction::Forward);
         let table = table.rearranged(|row, column| (if forward { row } else { 2 - row }, column));
         let before = 1 << 7;
@@ -131,7 +153,7 @@ impl Line {
             .map(locate)
             .filter(|&(_, segment)| segment < along.segments)
             .collect();
-        Self { layout: layout.clone(), direction, circuit, ends, end_cells, fixed }
+        Self { layout: layout.clone(), direction, circuit, extra, ends, end_cells, fixed }
     }
 
     fn length(&self) -> usize {
@@ -147,24 +169,27 @@ impl Line {
         }
     }
 
-    fn stride(&self) -> [isize; 3] {
-        [self.direction.sign(), 0, 1]
+    /// Where the live cells are, in the last plane, at an index of this line or one beside it.
+    fn offset(&self, line: isize, index: isize) -> isize {
+        self.layout.offset(line, self.position(index)) + self.layout.planes as isize - 1
     }
 
-    fn fill_ends(&self, block: &mut Block) {
-        seams::fill_ends(block, &self.layout, &self.ends, 0, 1);
+    fn stride(&self) -> [isize; 3] {
+        [self.layout.offset(0, self.direction.sign()), 0, 1]
     }
 
     fn around(&self, block: &mut Block, index: usize) -> Around {
-        from_fn(|row| {
-            let position = self.position((index + row) as isize - 1);
-            from_fn(|column| block.load(0, self.layout.offset(column as isize - 1, position)))
-        })
+        let offset = |row, column| self.offset(column as isize - 1, (index + row) as isize - 1);
+        from_fn(|row| from_fn(|column| block.load(0, offset(row, column))))
     }
 
     fn base_and_follows(&self, block: &mut Block, index: usize, around: Around) -> (Wire, Wire) {
         let outputs = self.circuit.apply(block, around, Place { row: index, column: 0 });
         let (mut base, mut follows) = (outputs[0], outputs[1]);
+        if let Some(extra) = &self.extra {
+            let may_live = extra.may_live(block, self.position(index as isize));
+            (base, follows) = (block.and(base, may_live), block.and(follows, may_live));
+        }
         for &(_, segment) in self.fixed.iter().filter(|fixed| fixed.0 == index) {
             let fixed = self.segments(block, segment..segment + 1);
             (base, follows) = (block.select(fixed, around[1][1], base), block.and(follows, !fixed));
@@ -213,10 +238,10 @@ impl Line {
             let run = block.and(so_far, follows);
             block.store(NOTES, CARRIED, run);
             if mends {
-                let position = self.position(index as isize);
-                let (cell, before) = (block.load(0, position), block.load(NOTES, MENDED));
+                let offset = self.offset(0, index as isize);
+                let (cell, before) = (block.load(0, offset), block.load(NOTES, MENDED));
                 let mended = follow(block, cell, run, before);
-                block.store(0, position, mended);
+                block.store(0, offset, mended);
             }
         });
         writer.block.load(NOTES, CARRIED)
@@ -255,7 +280,7 @@ impl Line {
             let (base, follows) = self.base_and_follows(block, index, around);
             let before = block.load(NOTES, GUESSED_END);
             let cell = follow(block, base, follows, before);
-            block.store(0, self.position(index as isize), cell);
+            block.store(0, self.offset(0, index as isize), cell);
             block.store(FOLLOWS, index as isize, follows);
             block.store(NOTES, GUESSED_END, cell);
         };
@@ -286,18 +311,18 @@ impl Line {
 
     fn write_last_cell(&self, block: &mut Block) {
         if let Some([_, (last, segment)]) = self.end_cells {
-            let position = self.position(last as isize);
+            let offset = self.offset(0, last as isize);
             let before = match last {
                 0 => block.load(NOTES, MENDED),
-                _ => block.load(0, position - self.direction.sign()),
+                _ => block.load(0, self.offset(0, last as isize - 1)),
             };
             let [base, follows] = [LAST_BASE, LAST_FOLLOWS].map(|note| block.load(NOTES, note));
-            let (cell, others) = (follow(block, base, follows, before), block.load(0, position));
+            let (cell, others) = (follow(block, base, follows, before), block.load(0, offset));
             let only_last = self.segments(block, segment..segment + 1);
             let cells = block.select(only_last, cell, others);
-            block.store(0, position, cells);
+            block.store(0, offset, cells);
         }
-        self.fill_ends(block);
+        seams::fill_ends(block, &self.layout, &self.ends, self.layout.planes as isize - 1, 1);
     }
 }
 
