@@ -54,7 +54,7 @@ fn sweeps_of_long_lines_around_each_boundary() {
 fn sweeps_of_short_lines_around_each_boundary() {
     for mut random in cases(160) {
         let lines = random.pick(&[4, 16, 48, 256, 1024, 2048, 4096]) + random.number(0..=6) - 3;
-        let longest = if lines / 100 == 10 { 66 } else { 9 };
+        let longest = if lines / 100 == 10 { 34 } else { 9 };
         let length = random.number(1..=longest);
         assert_agrees(&mut swept(&mut random, lines, length), 3);
     }

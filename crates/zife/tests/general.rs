@@ -2,6 +2,7 @@
 
 mod support;
 
+use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
 use support::{Family, Surface, assert_agrees, assert_cells, cases, cells_of};
@@ -89,5 +90,28 @@ fn an_order_that_draws_afresh_skips_no_cycle() {
         let (rule, grid) = ("B012345678/S".parse().unwrap(), Grid::boxed(3, 1));
         let settings = Settings { rule, grid, order, ..Settings::default() };
         assert_agrees(&mut Universe::new(Pattern::default(), settings).unwrap(), 20_000);
+    }
+}
+
+#[test]
+fn a_long_generation_can_be_cancelled_half_way() {
+    for (order, side) in [("shuffle", 1000), ("uniform", 1000), ("zigzag", 12_000)] {
+        let soup = zife::pattern::Soup { width: side, height: side, density: 0.5, seed: 1 };
+        let (grid, order, threads) =
+            (Grid::boxed(side, side), order.parse().unwrap(), Some(NonZeroUsize::MIN));
+        let (left, top) = grid.top_left();
+        let pattern = Pattern::from_raster(soup).translated(left, top);
+        let settings = Settings { grid, order, threads, ..Settings::default() };
+        let mut stopped = Universe::new(pattern, settings).unwrap();
+        let mut plain = stopped.clone();
+        let result = stopped.advance_watched(1u8, &mut |_| ControlFlow::Break(()));
+        assert_eq!(result, Err(UniverseError::Cancelled));
+        for generations in [0u8, 1] {
+            let [one, other] = [&mut stopped, &mut plain].map(|universe| {
+                universe.advance(generations).unwrap();
+                (universe.generation().clone(), universe.window(left, top, side, side))
+            });
+            assert!(one == other, "{order}");
+        }
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod draws;
 mod path;
 
+use std::convert::Infallible;
 use std::fmt;
 use std::str::FromStr;
 
@@ -64,8 +65,9 @@ impl Order {
         generation: u64,
     ) -> Vec<(usize, usize)> {
         let mut cells = Vec::new();
-        Path::new(self, width, height, seed).for_each(generation, |places| {
+        let Ok(()) = Path::new(self, width, height, seed).try_for_each(generation, |places| {
             cells.extend(places.iter().map(|&(x, y)| (x as usize, y as usize)));
+            Ok::<_, Infallible>(())
         });
         cells
     }

@@ -20,6 +20,9 @@ pub(crate) struct Path {
 }
 
 impl Path {
+    /// The most cells in a batch.
+    pub(crate) const BATCH: usize = 256;
+
     pub(crate) fn new(order: Order, width: usize, height: usize, seed: u64) -> Self {
         let mut list = Vec::new();
         if order == Order::ShuffleOnce {
@@ -52,23 +55,23 @@ impl Path {
         self.list.len().max(self.width * self.height)
     }
 
-    /// Whether the cells update together, none seeing another's update.
-    pub(crate) fn is_simultaneous(&self) -> bool {
-        matches!(self.order, Order::Sync | Order::Alpha(_))
-    }
-
     /// Hands `visit` the generation's cells in turn, a batch at a time.
     ///
-    /// Short loops over a batch let the processor overlap many cache misses.
-    pub(crate) fn for_each(&mut self, generation: u64, mut visit: impl FnMut(&[Place])) {
+    /// Short loops over a batch let the processor overlap many cache misses. While it shuffles
+    /// it hands over empty batches, so that `visit` can stop that too.
+    pub(crate) fn try_for_each<E>(
+        &mut self,
+        generation: u64,
+        mut visit: impl FnMut(&[Place]) -> Result<(), E>,
+    ) -> Result<(), E> {
         let (width, height) = (self.width as u32, self.height as u32);
         let stream = stream(self.seed, generation);
         match self.order {
             Order::Sync | Order::Sweep(Sweep::Rows) => {
-                in_batches(lines(height, width, false).map(|(y, x)| (x, y)), visit);
+                in_batches(lines(height, width, false).map(|(y, x)| (x, y)), visit)
             }
             Order::Sweep(Sweep::ZigzagRows) => {
-                in_batches(lines(height, width, true).map(|(y, x)| (x, y)), visit);
+                in_batches(lines(height, width, true).map(|(y, x)| (x, y)), visit)
             }
             Order::Sweep(sweep) => in_batches(lines(width, height, sweep == Sweep::Zigzag), visit),
             Order::Alpha(chance) => {
@@ -81,35 +84,43 @@ impl Path {
                 in_batches(
                     lines(height, width, false).map(|(y, x)| (x, y)).filter(takes_part),
                     visit,
-                );
+                )
             }
-            Order::ShuffleOnce => visit(&self.list),
+            Order::ShuffleOnce => self.list.chunks(Self::BATCH).try_for_each(visit),
             Order::Shuffle => {
-                self.shuffle(stream);
-                visit(&self.list);
+                self.shuffle(stream, || visit(&[]))?;
+                self.list.chunks(Self::BATCH).try_for_each(visit)
             }
             Order::Uniform => {
                 let place = |draw| {
                     let (y, rest) = scaled(splitmix(stream, draw), height.into());
                     (scaled(rest, width.into()).0 as u32, y as u32)
                 };
-                in_batches((0..self.len() as u64).map(place), visit);
+                in_batches((0..self.len() as u64).map(place), visit)
             }
         }
     }
 
     /// Fisher and Yates's shuffle, inside out, so that the last round's list does not matter.
-    fn shuffle(&mut self, stream: u64) {
-        self.list.resize(self.width * self.height, (0, 0));
-        let (list, mut cell) = (&mut self.list[..], 0);
+    fn shuffle<E>(
+        &mut self,
+        stream: u64,
+        mut pause: impl FnMut() -> Result<(), E>,
+    ) -> Result<(), E> {
+        let list = &mut self.list;
+        list.clear();
+        list.reserve_exact(self.width * self.height);
         for y in 0..self.height as u32 {
             for x in 0..self.width as u32 {
-                let turn = scaled(splitmix(stream, cell as u64), cell as u64 + 1).0 as usize;
-                list[cell] = list[turn];
-                list[turn] = (x, y);
-                cell += 1;
+                let cell = list.len();
+                list.push((x, y));
+                list.swap(cell, scaled(splitmix(stream, cell as u64), cell as u64 + 1).0 as usize);
+                if cell % Self::BATCH == 0 {
+                    pause()?;
+                }
             }
         }
+        Ok(())
     }
 }
 
@@ -119,16 +130,19 @@ fn lines(count: u32, length: u32, turns: bool) -> impl Iterator<Item = (u32, u32
     (0..count).flat_map(move |line| (0..length).map(move |step| (line, place(line, step))))
 }
 
-fn in_batches(places: impl Iterator<Item = Place>, mut visit: impl FnMut(&[Place])) {
-    let mut batch = [(0, 0); 256];
-    let filled = places.fold(0, |filled, place| {
+fn in_batches<E>(
+    mut places: impl Iterator<Item = Place>,
+    mut visit: impl FnMut(&[Place]) -> Result<(), E>,
+) -> Result<(), E> {
+    let mut batch = [(0, 0); Path::BATCH];
+    let filled = places.try_fold(0, |filled, place| {
         batch[filled] = place;
         if filled + 1 == batch.len() {
-            visit(&batch);
+            visit(&batch)?;
         }
-        (filled + 1) % batch.len()
-    });
-    visit(&batch[..filled]);
+        Ok((filled + 1) % batch.len())
+    })?;
+    visit(&batch[..filled])
 }
 
 /// A random word as a number below `count`, and the random digits that are left over.

@@ -66,7 +66,7 @@ impl Bitmap {
     }
 
     /// The number of words in a row.
-    pub fn row_words(&self) -> usize {
+    pub(crate) fn row_words(&self) -> usize {
         self.width.div_ceil(64)
     }
 
@@ -89,6 +89,11 @@ impl Bitmap {
     pub(crate) fn plane_mut(&mut self, plane: usize) -> &mut [u64] {
         let length = self.row_words() * self.height;
         &mut self.words[plane * length..][..length]
+    }
+
+    /// Every plane, one after another.
+    pub(crate) fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.words
     }
 
     /// Every plane, lowest first.
@@ -164,7 +169,7 @@ impl Bitmap {
     }
 
     /// The bitmap with rows and columns swapped.
-    pub fn transposed(&self) -> Self {
+    pub(crate) fn transposed(&self) -> Self {
         /// Blocks side by side, which together fill a cache line.
         const LANES: usize = 8;
         let mut result = Self::new(self.height, self.width, self.planes);

@@ -69,7 +69,7 @@ impl Default for Settings {
 
 impl Settings {
     /// The most threads to use, with the default filled in.
-    pub fn thread_limit(&self) -> usize {
+    pub(crate) fn thread_limit(&self) -> usize {
         static CORES: LazyLock<usize> =
             LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
         self.threads.map_or_else(|| *CORES, NonZeroUsize::get)

@@ -94,7 +94,8 @@ impl Share<'_> {
         for x_indices in pieces(x_indices, if is_cut { 64 * SQUARES } else { x_axis.length }) {
             let columns = x_axis.cells_at(0..x_axis.segments, &x_indices);
             let row_bytes = columns.len().div_ceil(64).max(1) * 8 * self.planes.len();
-            let height = (STRIP_BYTES / (row_bytes * y_axis.segments)).max(64);
+            let height =
+                (STRIP_BYTES / (row_bytes * y_axis.segments)).max(if is_cut { 256 } else { 64 });
             for y_indices in pieces(y_indices.clone(), height) {
                 let strip = |segments| {
                     let rows = y_axis.cells_at(segments, &y_indices);

@@ -1,11 +1,14 @@
 //! Instruction sets that this processor lacks run here through the interpreter.
+//!
+//! Its own are held to the reference in `tests/dense.rs`.
 
 use super::*;
-use crate::engine::{Progress, general};
+use crate::engine::Progress;
 use crate::pattern::{Bitmap, Soup};
 use crate::{BigUint, Grid, Instructions};
 
-fn after_five(mut engine: Box<dyn Engine>, grid: Grid) -> Bitmap {
+fn after_five(pattern: &Pattern, settings: &Settings) -> Bitmap {
+    let (mut engine, grid) = (start(pattern, settings).unwrap().unwrap(), settings.grid);
     let (mut generation, mut watch) = (BigUint::ZERO, |_: &_| std::ops::ControlFlow::Continue(()));
     engine.advance(&mut Progress::new(&mut generation, 5u8.into(), &mut watch)).unwrap();
     let ((left, top), (width, height)) = (grid.top_left(), grid.size().unwrap());
@@ -13,7 +16,7 @@ fn after_five(mut engine: Box<dyn Engine>, grid: Grid) -> Bitmap {
 }
 
 #[test]
-fn every_instruction_set_agrees_with_the_general_engine() {
+fn every_instruction_set_agrees_with_the_processors_own() {
     for rule in ["B3/S23", "B1357/S02468", "B2-a3i/S12k4", "B2/S345/C5", "B2/S34H", "LifeHistory"] {
         for order in ["sync", "zigzag", "rows", "alpha=0.6", "shuffle-once"] {
             for grid in [Grid::boxed(70, 530), Grid::torus(131, 37), Grid::torus(5, 70)] {
@@ -22,12 +25,10 @@ fn every_instruction_set_agrees_with_the_general_engine() {
                 let pattern = Pattern::from_raster(soup).translated(left, top);
                 let (rule, order) = (rule.parse().unwrap(), order.parse().unwrap());
                 let mut settings = Settings { rule, grid, order, ..Settings::default() };
-                let expected = after_five(general::start(&pattern, &settings).unwrap(), grid);
+                let expected = after_five(&pattern, &settings);
                 for instructions in Instructions::ALL {
                     settings.instructions = instructions;
-                    if let Some(engine) = start(&pattern, &settings) {
-                        assert!(after_five(engine.unwrap(), grid) == expected, "{settings:?}");
-                    }
+                    assert!(after_five(&pattern, &settings) == expected, "{settings:?}");
                 }
             }
         }

@@ -20,9 +20,10 @@ use crate::{Pattern, Settings, UniverseError};
 
 /// A line of fewer cells is always short.
 const SHORT: usize = 8;
-/// Up to this length a line is short if there are [`MANY`] lines for each of its cells.
-const SHORT_AMONG_MANY: usize = 64;
-const MANY: usize = 16;
+/// Up to this length a line is short if there are [`MANY`] for each of its cells, and the rule
+/// soon forgets a wrong guess.
+const SHORT_AMONG_MANY: usize = 256;
+const MANY: usize = 32;
 
 /// How a sweep crosses a box or a torus.
 #[derive(Clone, Copy)]
@@ -44,11 +45,21 @@ pub(super) fn start(
     sweep: Sweep,
 ) -> Option<Result<Box<dyn Engine>, UniverseError>> {
     let course @ Course { lines, length, .. } = Course::new(settings, sweep)?;
-    Some(if length < SHORT || length <= SHORT_AMONG_MANY && lines >= MANY * length {
+    let is_among_many = length <= SHORT_AMONG_MANY && lines >= MANY * length;
+    Some(if length < SHORT || is_among_many && forgets(table) {
         short_lines::start(pattern, settings, table, course)
     } else {
         long_lines::start(pattern, settings, table, course)
     })
+}
+
+/// Whether a neighbour decides the outcome at most half of the time. Above that, a wrong cell
+/// tends to make more.
+fn forgets(table: &Table) -> bool {
+    let neighbours = (0..9).map(|cell| 1 << cell).filter(|&bit| bit != Table::CENTRE);
+    let decided =
+        |bit| (0..512).filter(move |&index| table.lives(index) != table.lives(index ^ bit));
+    neighbours.flat_map(decided).count() <= 8 * 512 / 2
 }
 
 impl Course {
