@@ -19,7 +19,13 @@ type Group = [NodeId; 4];
 impl Pattern {
     /// The pattern as a tree of level 4 or more, whose root's south-east child starts at (`x`, `y`).
     pub(crate) fn to_tree_around(&self, x: i64, y: i64) -> Tree {
-        let (tree, (left, top)) = self.clone().translated(-x, -y).on_whole_blocks().to_tree();
+        // A tree that starts on a multiple of a high power of two has only its top to move.
+        let margin = |first: BigInt, side: u64| {
+            (first & BigInt::from(side.next_power_of_two() - 1)).to_i64().expect("it is under 2^58")
+        };
+        let on_whole_blocks = self.clone().translated(-x, -y).on_whole_blocks();
+        let (tree, (left, top)) = on_whole_blocks.to_tree_with_margin(margin);
+        drop(on_whole_blocks);
         let (old_root, mut interner) =
             (tree.root(), Interner::extending(Arc::unwrap_or_clone(tree)));
         if old_root == EMPTY {

@@ -89,8 +89,14 @@ impl Interner {
 
     /// Joins nodes of one level, each at its own column and row, into the node at (0, 0) above all.
     pub(super) fn join(&mut self, mut nodes: Vec<(u64, u64, NodeId)>) -> NodeId {
+        // In Z-order, which the highest bit that differs decides, siblings adjoin at every level.
+        nodes.sort_unstable_by(|one, other| {
+            match (one.0 ^ other.0).leading_zeros() < (one.1 ^ other.1).leading_zeros() {
+                true => one.0.cmp(&other.0),
+                false => one.1.cmp(&other.1),
+            }
+        });
         while nodes.iter().any(|&(x, y, _)| x | y != 0) {
-            nodes.sort_unstable_by_key(|&(x, y, _)| (y / 2, x / 2));
             let families = nodes.chunk_by(|one, other| (one.0 ^ other.0) | (one.1 ^ other.1) < 2);
             let parent = |family: &[(u64, u64, NodeId)]| {
                 let mut children = [EMPTY; 4];

@@ -56,6 +56,15 @@ impl Pattern {
 
     /// The pattern as a tree, and the top left cell of its root.
     pub(crate) fn to_tree(&self) -> (Arc<Tree>, (BigInt, BigInt)) {
+        self.to_tree_with_margin(|_, _| 0)
+    }
+
+    /// As [`Self::to_tree`]. If a tree has to be built, `margin` says how many empty blocks to leave
+    /// before the first along each axis, from that block's place and the longer side in blocks.
+    pub(super) fn to_tree_with_margin(
+        &self,
+        margin: impl Fn(BigInt, u64) -> i64,
+    ) -> (Arc<Tree>, (BigInt, BigInt)) {
         if let Body::Tree(tree) = &self.body {
             return (Arc::clone(tree), (self.x.clone(), self.y.clone()));
         }
@@ -65,9 +74,15 @@ impl Pattern {
         blocks.for_each(|x, y, words| nodes.push((x, y, interner.block(words))));
         let left = nodes.iter().map(|&(x, _, _)| x).min().unwrap_or(0);
         let top = nodes.iter().map(|&(_, y, _)| y).min().unwrap_or(0);
+        let side = nodes.iter().map(|&(x, y, _)| x.abs_diff(left).max(y.abs_diff(top))).max();
+        let [left, top] = [(left, &self.x), (top, &self.y)]
+            .map(|(first, origin)| first - margin((origin >> 6) + first, side.unwrap_or(0) + 1));
         let nodes = nodes.into_iter().map(|(x, y, id)| (x.abs_diff(left), y.abs_diff(top), id));
         let root = interner.join(nodes.collect());
-        (Arc::new(interner.finish(root)), (&self.x + 64 * left, &self.y + 64 * top))
+        (
+            Arc::new(interner.finish(root)),
+            (&self.x + BigInt::from(left) * 64, &self.y + BigInt::from(top) * 64),
+        )
     }
 }
 

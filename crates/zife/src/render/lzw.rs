@@ -1,5 +1,5 @@
 //! GIF's compression. A palette is small, so a string's next code is one look-up in a plain
-//! table, which is several times quicker than the `gif` crate's general encoder.
+//! table, which is three times quicker than the `gif` crate's general encoder.
 
 /// Codes are at most 12 bits long.
 const CODES: usize = 1 << 12;

@@ -8,6 +8,7 @@ mod ranged;
 mod spelling;
 
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 pub use spelling::RuleAndGrid;
 
@@ -175,11 +176,13 @@ impl Default for Rule {
 impl Rule {
     /// Conway's rule, B3/S23.
     pub fn life() -> Self {
-        let table = Table::from_fn(|index| {
-            let neighbours = (index & !Table::CENTRE).count_ones();
-            neighbours == 3 || neighbours == 2 && index & Table::CENTRE != 0
+        static TABLE: LazyLock<Table> = LazyLock::new(|| {
+            Table::from_fn(|index| {
+                let neighbours = (index & !Table::CENTRE).count_ones();
+                neighbours == 3 || neighbours == 2 && index & Table::CENTRE != 0
+            })
         });
-        Self { transition: Transition::Nearest(table), states: States::Two }
+        Self { transition: Transition::Nearest(*TABLE), states: States::Two }
     }
 
     /// The number of states, from 2 to 256.
