@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use anyhow::{Result, ensure};
 use zife::pattern::Soup;
-use zife::{BigUint, Grid, Instructions, Pattern, Settings, Universe};
+use zife::{BigUint, EngineChoice, Grid, Instructions, Pattern, Settings, Universe};
 
 use crate::gate_limit;
 use crate::table::{self, Table, Target};
@@ -20,8 +20,10 @@ pub struct Run {
 impl Run {
     pub fn new(rule: &str, grid: Grid, order: &str, generations: u64) -> Result<Self> {
         let (rule, order, threads) = (rule.parse()?, order.parse()?, NonZeroUsize::new(1));
+        // The default engine would leave a settled board to the tiles, which skip most cells.
+        let engine = EngineChoice::Dense;
         Ok(Self {
-            settings: Settings { rule, grid, order, threads, ..Settings::default() },
+            settings: Settings { rule, grid, order, engine, threads, ..Settings::default() },
             generations,
         })
     }

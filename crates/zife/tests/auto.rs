@@ -67,6 +67,40 @@ fn a_sparse_grid_that_fills_moves_to_dense() {
 }
 
 #[test]
+fn a_grid_that_settles_moves_to_tiles() {
+    let settings = Settings { grid: Grid::torus(600, 500), ..Settings::default() };
+    let start = soup(500).translated(-250, -250);
+    let [mut auto, mut forced] = [EngineChoice::Auto, EngineChoice::Dense].map(|engine| {
+        Universe::new(start.clone(), Settings { engine, ..settings.clone() }).unwrap()
+    });
+    assert_eq!(auto.engine(), EngineChoice::Dense);
+    for _ in 0..20 {
+        auto.advance(901u32).unwrap();
+    }
+    forced.advance(auto.generation().clone()).unwrap();
+    assert_eq!(auto.engine(), EngineChoice::Tiles);
+    assert!(auto.window(-300, -250, 600, 500) == forced.window(-300, -250, 600, 500));
+}
+
+#[test]
+fn a_long_run_leaves_a_nearly_empty_grid_on_tiles() {
+    let settings = Settings { grid: Grid::torus(20_000, 20_000), ..Settings::default() };
+    let mut universe = Universe::new(glider(), settings).unwrap();
+    universe.advance(8_000_000_000_040u64).unwrap();
+    assert_eq!((universe.engine(), universe.bounds().unwrap().x), (EngineChoice::Tiles, 10.into()));
+}
+
+#[test]
+fn loading_can_be_cancelled() {
+    for rule in ["life", "bosco"] {
+        let settings = Settings { rule: rule.parse().unwrap(), ..Settings::default() };
+        let mut universe = Universe::new(soup(2100), settings).unwrap();
+        let result = universe.advance_watched(1u8, &mut |_| std::ops::ControlFlow::Break(()));
+        assert_eq!((result, universe.generation()), (Err(UniverseError::Cancelled), &0u8.into()));
+    }
+}
+
+#[test]
 fn endless_growth_ends_in_an_error() {
     let (rule, max_memory) = ("B2/S".parse().unwrap(), Some(200_000));
     let mut universe =

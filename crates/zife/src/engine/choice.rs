@@ -2,13 +2,14 @@
 
 use super::auto::Auto;
 use super::tiles::Tiles;
-use super::{Engine, dense, general, hashlife, ranged};
+use super::{Engine, Poll, dense, general, hashlife, ranged};
+use crate::grid::Surface;
 use crate::pattern::Body;
 use crate::rule::Transition;
 use crate::{EngineChoice, Grid, Order, Pattern, Settings, UniverseError};
 
 /// A grid of fewer cells is held densely, however empty it is.
-const SMALL_GRID: usize = 1 << 20;
+const SMALL_GRID: usize = 1 << 18;
 /// A grid counts as sparse if its occupied blocks cover one part in so many.
 const SPARSE: usize = 16;
 /// A tree of chaos has about this many nodes for each block, and a regular one far fewer.
@@ -16,61 +17,76 @@ const NODES_IN_A_BLOCK: u64 = 32;
 
 /// Refuses an engine that cannot run the rule, grid or order.
 pub(crate) fn check(settings: &Settings) -> Result<(), UniverseError> {
-    let reason = match settings.engine {
-        EngineChoice::Dense if settings.grid.size().is_none() => {
-            "it needs a bounded grid, such as --grid torus"
+    #[cfg(feature = "gpu")]
+    if settings.engine == EngineChoice::Gpu {
+        return super::gpu::check(settings);
+    }
+    match refusal(settings.engine, settings) {
+        Some(reason) => {
+            Err(UniverseError::Engine { engine: settings.engine, reason: reason.into() })
         }
-        EngineChoice::Tiles if !ranged::regions::fits(settings) => {
+        None => Ok(()),
+    }
+}
+
+/// Why an engine cannot run the rule, grid or order, if it cannot.
+fn refusal(
+    engine: EngineChoice,
+    Settings { rule, grid, order, .. }: &Settings,
+) -> Option<&'static str> {
+    let (is_bounded, is_ranged) = (grid.size().is_some(), rule.range() > 1);
+    Some(match engine {
+        EngineChoice::Dense if !is_bounded => "it needs a bounded grid, such as --grid torus",
+        EngineChoice::Tiles
+            if is_ranged && !matches!(grid.surface, Surface::Box | Surface::Torus) =>
+        {
             "a range above 1 on a shifted or twisted grid is work for --engine dense"
         }
-        EngineChoice::Tiles if settings.order != Order::Sync => "it runs only the sync order",
-        EngineChoice::Tiles if settings.rule.has_b0() && settings.grid.size().is_some() => {
+        EngineChoice::Tiles if *order != Order::Sync => "it runs only the sync order",
+        EngineChoice::Tiles if rule.has_b0() && is_bounded => {
             "a B0 rule fills a bounded grid, which is work for --engine dense"
         }
-        EngineChoice::HashLife if settings.grid != Grid::PLANE => {
+        EngineChoice::HashLife if *grid != Grid::PLANE => {
             "it needs the unbounded plane; use --grid plane or --engine auto"
         }
-        EngineChoice::HashLife if settings.rule.range() > 1 => {
-            "it runs only rules of range 1; use --engine auto"
-        }
-        #[cfg(feature = "gpu")]
-        EngineChoice::Gpu => return super::gpu::check(settings),
-        #[cfg(not(feature = "gpu"))]
+        EngineChoice::HashLife if is_ranged => "it runs only rules of range 1; use --engine auto",
         EngineChoice::Gpu => {
             "this build does not have it; build zife with `--features gpu`, or use --engine auto"
         }
-        _ if settings.rule.has_b0()
-            && settings.rule.states() > 2
-            && settings.grid.size().is_none() =>
-        {
+        _ if rule.has_b0() && rule.states() > 2 && !is_bounded => {
             "a B0 rule with more than two states needs a bounded grid, such as --grid torus"
         }
-        _ => return Ok(()),
+        _ => return None,
+    })
+}
+
+/// The engines that a universe may be on. The first is never refused.
+fn candidates(settings: &Settings) -> (EngineChoice, Option<EngineChoice>) {
+    let (usual, other) = match (settings.engine, settings.grid.size()) {
+        (EngineChoice::Auto, Some((width, height))) if width * height >= SMALL_GRID => {
+            (EngineChoice::Dense, EngineChoice::Tiles)
+        }
+        (EngineChoice::Auto, Some(_)) => return (EngineChoice::Dense, None),
+        // Even named tiles hand a universe that is too wide for them to HashLife.
+        (EngineChoice::Auto | EngineChoice::Tiles, _) => {
+            (EngineChoice::Tiles, EngineChoice::HashLife)
+        }
+        (named, _) => return (named, None),
     };
-    Err(UniverseError::Engine { engine: settings.engine, reason: reason.into() })
+    (usual, refusal(other, settings).is_none().then_some(other))
 }
 
 /// The engine that a universe starts on.
 pub(crate) fn first(pattern: &Pattern, settings: &Settings) -> EngineChoice {
-    let Settings { rule, grid, order, engine, .. } = settings;
-    let hashlife_can = *grid == Grid::PLANE && rule.range() == 1;
-    match (engine, grid.size()) {
-        (EngineChoice::Auto, Some((width, height))) => {
-            let sparse_blocks = (width * height / (SPARSE * 64 * 64)) as u64;
-            let is_sparse = width * height >= SMALL_GRID && pattern.block_count() <= sparse_blocks;
-            let tiles_can =
-                *order == Order::Sync && !rule.has_b0() && ranged::regions::fits(settings);
-            if tiles_can && is_sparse { EngineChoice::Tiles } else { EngineChoice::Dense }
+    let (usual, other) = candidates(settings);
+    let suits = |_: &EngineChoice| match settings.grid.size() {
+        Some((width, height)) => {
+            pattern.block_count() <= (width * height / (SPARSE * 64 * 64)) as u64
         }
-        (EngineChoice::Auto, None) if hashlife_can && is_regular(pattern, settings) => {
-            EngineChoice::HashLife
-        }
-        (EngineChoice::Auto | EngineChoice::Tiles, _) if hashlife_can && !Tiles::reach(pattern) => {
-            EngineChoice::HashLife
-        }
-        (EngineChoice::Auto, None) => EngineChoice::Tiles,
-        (&forced, _) => forced,
-    }
+        None if settings.engine == EngineChoice::Auto && is_regular(pattern, settings) => true,
+        None => !Tiles::reach(pattern),
+    };
+    other.filter(suits).unwrap_or(usual)
 }
 
 /// Whether a pattern is a tree that repeats itself, or one too large to expand.
@@ -81,32 +97,42 @@ fn is_regular(pattern: &Pattern, settings: &Settings) -> bool {
         || blocks > settings.memory_limit() / Tiles::block_bytes(&settings.rule)
 }
 
+/// Starts the first engine, inside [`Auto`] if the universe may move to another.
 pub(crate) fn start(
     pattern: &Pattern,
     settings: &Settings,
+    poll: Poll,
 ) -> Result<Box<dyn Engine>, UniverseError> {
     let engine = first(pattern, settings);
-    if let Transition::Ranged(rule) = &settings.rule.transition {
-        return match (engine, settings.order) {
-            (EngineChoice::Tiles, _) => ranged::regions::start(pattern, settings, rule),
-            (_, Order::Sync | Order::Alpha(_)) => ranged::whole::start(pattern, settings, rule),
-            _ => general::start(pattern, settings),
-        };
+    match candidates(settings) {
+        (_, Some(_)) if settings.rule.range() == 1 => {
+            Ok(Box::new(Auto::new(engine, pattern, settings, poll)?))
+        }
+        _ => start_on(engine, pattern, settings, poll),
     }
-    match engine {
-        EngineChoice::Dense => {
+}
+
+/// Starts an engine that has not been refused.
+pub(crate) fn start_on(
+    engine: EngineChoice,
+    pattern: &Pattern,
+    settings: &Settings,
+    poll: Poll,
+) -> Result<Box<dyn Engine>, UniverseError> {
+    match (engine, &settings.rule.transition, settings.order) {
+        (EngineChoice::Dense, Transition::Ranged(rule), Order::Sync | Order::Alpha(_)) => {
+            ranged::whole::start(pattern, settings, rule)
+        }
+        (EngineChoice::Dense, ..) => {
             dense::start(pattern, settings).unwrap_or_else(|| general::start(pattern, settings))
         }
-        _ if settings.engine == EngineChoice::HashLife => hashlife::start(pattern, settings),
-        // No other engine runs a tube.
-        EngineChoice::Tiles if settings.grid.width.is_some() != settings.grid.height.is_some() => {
-            Ok(Box::new(Tiles::new(pattern, settings)?))
+        (EngineChoice::Tiles, Transition::Ranged(rule), _) => {
+            ranged::regions::start(pattern, settings, rule, poll)
         }
-        EngineChoice::Tiles | EngineChoice::HashLife => {
-            Ok(Box::new(Auto::new(engine, pattern, settings)?))
-        }
+        (EngineChoice::Tiles, ..) => Ok(Box::new(Tiles::new(pattern, settings, poll)?)),
+        (EngineChoice::HashLife, ..) => hashlife::start(pattern, settings),
         #[cfg(feature = "gpu")]
-        EngineChoice::Gpu => Ok(super::gpu::start(pattern, settings)),
-        engine => unreachable!("{engine} was chosen or refused"),
+        (EngineChoice::Gpu, ..) => Ok(super::gpu::start(pattern, settings)),
+        (engine, ..) => unreachable!("{engine} was chosen or refused"),
     }
 }

@@ -17,7 +17,7 @@ pub(crate) mod tiles;
 
 use num_bigint::{BigInt, BigUint};
 
-pub(crate) use progress::Progress;
+pub(crate) use progress::{Poll, Progress};
 
 use crate::pattern::{Bitmap, Bounds, Pattern};
 use crate::universe::{EngineChoice, Settings, UniverseError};

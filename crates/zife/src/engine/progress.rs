@@ -7,6 +7,12 @@ use num_traits::{ToPrimitive, Zero};
 
 use crate::universe::UniverseError;
 
+/// Asks whether to go on, during work that advances nothing.
+pub(crate) type Poll<'a> = &'a mut dyn FnMut() -> Result<(), UniverseError>;
+
+/// The blocks of 64×64 cells that an engine loads in a few milliseconds.
+pub(crate) const BLOCKS_PER_POLL: u64 = 1024;
+
 /// A universe's generation count during one call to advance.
 pub(crate) struct Progress<'a> {
     generation: &'a mut BigUint,
@@ -88,6 +94,19 @@ impl<'a> Progress<'a> {
             Err(UniverseError::Cancelled) if !is_cancelled => Ok(()),
             result => result,
         }
+    }
+
+    /// Runs `work` on just the first of the generations that are left.
+    pub(crate) fn first(
+        &mut self,
+        generations: BigUint,
+        work: impl FnOnce(&mut Progress) -> Result<(), UniverseError>,
+    ) -> Result<(), UniverseError> {
+        self.left -= &generations;
+        let mut part = Progress::new(self.generation, generations, self.watch);
+        let result = work(&mut part);
+        self.left += part.left;
+        result
     }
 
     /// The error for cells that no longer fit in `limit` bytes.

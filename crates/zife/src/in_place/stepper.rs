@@ -167,7 +167,7 @@ impl Stepper {
         let (left, top) = settings.grid.top_left();
         let pattern = Pattern::from_body(Body::Raster(board.clone())).translated(left, top);
         if !engine.as_mut().is_some_and(|engine| engine.restart(&pattern, settings)) {
-            *engine = Some(choice::start(&pattern, settings)?);
+            *engine = Some(choice::start(&pattern, settings, &mut || Ok(()))?);
         }
         let engine = engine.as_mut().expect("it has just started");
         engine.advance(&mut Progress::new(&mut settings.generation, generations, watch))?;

@@ -80,7 +80,10 @@ impl Universe {
             return Ok(());
         }
         if let Cells::Waiting(pattern) = &self.cells {
-            self.cells = Cells::Running(choice::start(pattern, &self.settings)?);
+            let mut generation = self.settings.generation.clone();
+            let mut loading = Progress::new(&mut generation, BigUint::ZERO, watch);
+            let engine = choice::start(pattern, &self.settings, &mut || loading.poll())?;
+            self.cells = Cells::Running(engine);
         }
         let Cells::Running(engine) = &mut self.cells else { unreachable!("it has just started") };
         engine.advance(&mut Progress::new(&mut self.settings.generation, generations, watch))

@@ -1,9 +1,8 @@
 //! Moves a running universe to the engine that suits it, as its character changes.
-//!
-//! On the plane the choice is between tiles and HashLife, and the [`Ledger`] makes it. On a
-//! bounded grid, the tiles give way to the dense engine for good once much of the grid is busy.
 
+mod grid;
 mod ledger;
+mod plane;
 #[cfg(test)]
 mod tests;
 
@@ -11,31 +10,42 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::ToPrimitive;
 
 use super::tiles::Tiles;
-use super::{Engine, Progress, choice, hashlife};
+use super::{Engine, Poll, Progress, choice};
 use crate::pattern::{Bitmap, Bounds, Pattern};
 use crate::{EngineChoice, Grid, Settings, UniverseError};
-use ledger::{Activity, Ledger, Work};
-
-/// Rough seconds for one plane of cells, for guesses about an engine that is not running.
-const MOVING_A_TILE: f64 = 2e-7;
-const MOVING_A_BLOCK: f64 = 1e-6;
-/// This is for one generation. Of a block's tiles, few are taken to be awake.
-const TILES_ON_A_BLOCK: f64 = 4e-9;
-
-/// The dense engine is faster once the awake tiles cover one part in so many of the grid.
-const BUSY: usize = 3;
+use ledger::Ledger;
 
 pub(crate) struct Auto {
     settings: Settings,
     running: Running,
+    /// On a grid, the generations at which the run began and the choice was last looked at.
+    began: BigUint,
+    looked: BigUint,
     ledger: Ledger,
-    /// Whether a turn has ended. The decision waits until there is more to do.
+    /// Whether a turn on the plane has ended. The decision waits until there is more to do.
     is_due: bool,
-    /// The nanoseconds spent handing out the whole pattern since the last advance.
-    reading: AtomicU64,
+    /// The time since the last advance spent handing out the pattern, and counting its cells.
+    reading: Stopwatch,
+    counting: Stopwatch,
+}
+
+/// Adds up nanoseconds, from any thread.
+#[derive(Default)]
+struct Stopwatch(AtomicU64);
+
+impl Stopwatch {
+    fn time<T>(&self, work: impl FnOnce() -> T) -> T {
+        let (start, result) = (Instant::now(), work());
+        self.0.fetch_add(start.elapsed().as_nanos() as u64, Ordering::Relaxed);
+        result
+    }
+
+    /// The seconds since they were last taken.
+    fn take(&mut self) -> f64 {
+        std::mem::take(self.0.get_mut()) as f64 / 1e9
+    }
 }
 
 enum Running {
@@ -48,11 +58,11 @@ impl Running {
         engine: EngineChoice,
         pattern: &Pattern,
         settings: &Settings,
+        poll: Poll,
     ) -> Result<Self, UniverseError> {
         Ok(match engine {
-            EngineChoice::Tiles => Self::Tiles(Box::new(Tiles::new(pattern, settings)?)),
-            EngineChoice::HashLife => Self::Other(hashlife::start(pattern, settings)?),
-            _ => Self::Other(choice::start(pattern, &Settings { engine, ..settings.clone() })?),
+            EngineChoice::Tiles => Self::Tiles(Box::new(Tiles::new(pattern, settings, poll)?)),
+            _ => Self::Other(choice::start_on(engine, pattern, settings, poll)?),
         })
     }
 
@@ -72,16 +82,24 @@ impl Running {
 }
 
 impl Auto {
-    /// Starts on tiles or HashLife. If the settings name the tiles, it stays there unless a cell
+    /// The rule must be of range 1. If the settings name the tiles, it stays there unless a cell
     /// is set beyond their reach.
     pub(crate) fn new(
         first: EngineChoice,
         pattern: &Pattern,
         settings: &Settings,
+        poll: Poll,
     ) -> Result<Self, UniverseError> {
-        let running = Running::start(first, pattern, settings)?;
-        let (ledger, reading) = (Ledger::new(), AtomicU64::new(0));
-        let mut auto = Self { settings: settings.clone(), running, ledger, is_due: false, reading };
+        let mut auto = Self {
+            running: Running::start(first, pattern, settings, poll)?,
+            settings: settings.clone(),
+            began: settings.generation.clone(),
+            looked: settings.generation.clone(),
+            ledger: Ledger::new(),
+            is_due: false,
+            reading: Stopwatch::default(),
+            counting: Stopwatch::default(),
+        };
         if first == EngineChoice::HashLife {
             auto.reconsider(pattern);
         }
@@ -89,105 +107,24 @@ impl Auto {
     }
 
     /// Moves the cells to another engine. If that fails, they stay where they are.
-    fn move_to(&mut self, engine: EngineChoice, pattern: &Pattern) -> Result<(), UniverseError> {
-        self.running = Running::start(engine, pattern, &self.settings)?;
+    fn move_to(&mut self, engine: EngineChoice, poll: Poll) -> Result<(), UniverseError> {
+        self.running =
+            Running::start(engine, &self.running.engine().pattern(), &self.settings, poll)?;
         Ok(())
     }
 
-    /// Runs the present engine until it is done, or the ledger wants a decision.
-    fn run_turn(&mut self, progress: &mut Progress) -> Result<(), UniverseError> {
-        let (ledger, on_tiles) = (&mut self.ledger, matches!(self.running, Running::Tiles(_)));
-        let (mut time, mut generation, mut left) =
-            (Instant::now(), progress.generation().clone(), real(progress.left()));
-        let mut is_due = |reached: &BigUint| {
-            let (now, generations) = (Instant::now(), real(&(reached - &generation)));
-            let work = Work { seconds: (now - time).as_secs_f64(), generations };
-            (time, left) = (now, left - generations);
-            generation.clone_from(reached);
-            if on_tiles { ledger.tiles_ran(work) } else { ledger.hashlife_ran(work, left) }
-        };
-        progress.until(&mut is_due, |progress| self.running.engine_mut().advance(progress))?;
-        self.is_due = is_due(progress.generation()) || !progress.is_done();
-        Ok(())
-    }
-
-    /// Moves to another engine, if the turn that just ended calls for it.
-    fn decide(&mut self, left: f64) {
-        let planes = self.settings.rule.planes() as f64;
-        let Running::Tiles(tiles) = &self.running else {
-            let pattern = self.running.engine().pattern();
-            if self.reconsider(&pattern) {
-                self.leave_hashlife(&pattern);
-            }
-            return;
-        };
-        let moving = MOVING_A_TILE * planes * tiles.len() as f64;
-        let (awake, population) = (tiles.awake_cells() as f64, tiles.recent_population() as f64);
-        let tries_hashlife = self.ledger.end_turn(Activity { awake, population }, moving, left);
-        let other = match self.settings.grid.size() {
-            None if tries_hashlife => EngineChoice::HashLife,
-            Some((width, height)) if tiles.awake_cells() >= width * height / BUSY => {
-                EngineChoice::Dense
-            }
-            _ => return,
-        };
-        // Both engines hold the cells during a move. If there is no room, the tiles go on.
-        let board = self.settings.grid.size().map_or(0, |(width, height)| width * height / 8);
-        if 2.0 * tiles.bytes() as f64 + planes * board as f64 <= self.settings.memory_limit() as f64
-        {
-            let _ = self.move_to(other, &self.running.engine().pattern());
+    /// Moves during a run, and tells whether the other engine could take the cells.
+    fn try_to_move(
+        &mut self,
+        engine: EngineChoice,
+        progress: &mut Progress,
+    ) -> Result<bool, UniverseError> {
+        self.settings.generation.clone_from(progress.generation());
+        match self.move_to(engine, &mut || progress.poll()) {
+            Err(UniverseError::Cancelled) => Err(UniverseError::Cancelled),
+            result => Ok(result.is_ok()),
         }
     }
-
-    /// Tells the ledger what the tiles would make of a pattern, and asks whether to go to them.
-    fn reconsider(&mut self, pattern: &Pattern) -> bool {
-        let blocks = pattern.block_count() as f64 * self.settings.rule.planes() as f64;
-        self.ledger.reconsider(blocks * TILES_ON_A_BLOCK, blocks * MOVING_A_BLOCK)
-    }
-
-    /// Returns to the tiles, if they can hold the pattern.
-    fn leave_hashlife(&mut self, pattern: &Pattern) -> bool {
-        let has_left = self.move_to(EngineChoice::Tiles, pattern).is_ok();
-        if has_left {
-            self.ledger.end_trial()
-        } else {
-            self.ledger.extend_trial()
-        }
-        has_left
-    }
-
-    fn run(&mut self, progress: &mut Progress) -> Result<(), UniverseError> {
-        self.ledger.begin_call();
-        let reading = std::mem::take(self.reading.get_mut());
-        if reading > 0 && self.choice() == EngineChoice::HashLife {
-            self.ledger.hashlife_was_read(reading as f64 / 1e9);
-        }
-        while !progress.is_done() {
-            if std::mem::take(&mut self.is_due) {
-                self.decide(real(progress.left()));
-            }
-            let engine = self.choice();
-            if engine == EngineChoice::Dense || self.settings.engine != EngineChoice::Auto {
-                return self.running.engine_mut().advance(progress);
-            }
-            let result = self.run_turn(progress);
-            self.settings.generation.clone_from(progress.generation());
-            // The tiles may hold what HashLife cannot.
-            let is_full = matches!(result, Err(UniverseError::OutOfMemory { .. }));
-            if !(is_full
-                && engine == EngineChoice::HashLife
-                && self.leave_hashlife(&self.running.engine().pattern()))
-            {
-                result?;
-            }
-        }
-        Ok(())
-    }
-}
-
-/// A count as a finite number, with room to add and multiply.
-fn real(count: &BigUint) -> f64 {
-    count.to_f64().unwrap_or(f64::INFINITY).min(1e200)
 }
 
 impl Engine for Auto {
@@ -196,21 +133,32 @@ impl Engine for Auto {
     }
 
     fn advance(&mut self, progress: &mut Progress) -> Result<(), UniverseError> {
-        let result = self.run(progress);
+        let result = match (self.settings.engine, self.settings.grid) {
+            (EngineChoice::Auto, Grid::PLANE) => self.run_on_plane(progress),
+            (EngineChoice::Auto, _) => self.run_on_grid(progress),
+            _ => self.running.engine_mut().advance(progress),
+        };
         self.settings.generation.clone_from(progress.generation());
         result
     }
 
     fn pattern(&self) -> Pattern {
-        let (start, pattern) = (Instant::now(), self.running.engine().pattern());
-        self.reading.fetch_add(start.elapsed().as_nanos() as u64, Ordering::Relaxed);
-        pattern
+        self.reading.time(|| self.running.engine().pattern())
+    }
+
+    fn restart(&mut self, pattern: &Pattern, settings: &Settings) -> bool {
+        let has_restarted = self.running.engine_mut().restart(pattern, settings);
+        if has_restarted {
+            self.began.clone_from(&settings.generation);
+            self.looked.clone_from(&settings.generation);
+        }
+        has_restarted
     }
 
     fn set_cell(&mut self, x: &BigInt, y: &BigInt, state: u8) -> Result<(), UniverseError> {
         match self.running.engine_mut().set_cell(x, y, state) {
             Err(UniverseError::Engine { .. }) if self.settings.grid == Grid::PLANE => {
-                self.move_to(EngineChoice::HashLife, &self.running.engine().pattern())?;
+                self.move_to(EngineChoice::HashLife, &mut || Ok(()))?;
                 self.running.engine_mut().set_cell(x, y, state)
             }
             result => result,
@@ -218,11 +166,11 @@ impl Engine for Auto {
     }
 
     fn population(&self) -> BigUint {
-        self.running.engine().population()
+        self.counting.time(|| self.running.engine().population())
     }
 
     fn bounds(&self) -> Option<Bounds> {
-        self.running.engine().bounds()
+        self.counting.time(|| self.running.engine().bounds())
     }
 
     fn window(&self, x: &BigInt, y: &BigInt, width: usize, height: usize) -> Bitmap {

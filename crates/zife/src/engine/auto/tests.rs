@@ -17,10 +17,11 @@ fn assert_moves(rule: &str, grid: Grid, engines: &[EngineChoice], seed: u64) {
     let rule = reference::Rule::parse(&settings.rule.to_string());
     let mut truth =
         reference::Sparse::new(reference::Grid::parse(&grid.suffix()), cells.clone(), 0);
-    let mut auto = Auto::new(engine, &Pattern::from_cells(cells), &settings).unwrap();
+    let mut auto =
+        Auto::new(engine, &Pattern::from_cells(cells), &settings, &mut || Ok(())).unwrap();
     let mut generation = BigUint::ZERO;
     for &engine in engines {
-        auto.move_to(engine, &auto.pattern()).unwrap();
+        auto.move_to(engine, &mut || Ok(())).unwrap();
         let (count, watch) = (random.u8(1..=13), &mut |_: &BigUint| ControlFlow::Continue(()));
         auto.advance(&mut Progress::new(&mut generation, count.into(), watch)).unwrap();
         (0..count).for_each(|_| truth.step(&rule));
@@ -40,9 +41,9 @@ fn between_tiles_and_hashlife() {
 }
 
 #[test]
-fn from_tiles_to_dense() {
+fn between_tiles_and_dense() {
     for (seed, grid) in (0..).zip(["T50,40", "P41,33", "K40*,37", "S35"]) {
-        let engines = [EngineChoice::Tiles, EngineChoice::Dense];
+        let engines = [EngineChoice::Tiles, EngineChoice::Dense].repeat(2);
         assert_moves("345/2/4", grid.parse().unwrap(), &engines, seed);
     }
 }

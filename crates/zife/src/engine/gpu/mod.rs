@@ -143,7 +143,8 @@ impl Gpu {
     fn recompute(&self) -> Pattern {
         let (engine, max_memory) = (EngineChoice::Dense, Some(u64::MAX));
         let settings = Settings { engine, max_memory, ..self.settings.clone() };
-        let mut dense = super::choice::start(&self.seen, &settings).expect("it runs any board");
+        let mut dense =
+            super::choice::start(&self.seen, &settings, &mut || Ok(())).expect("it runs any board");
         let (mut generation, mut watch) = (BigUint::ZERO, |_: &_| ControlFlow::Continue(()));
         let mut progress = Progress::new(&mut generation, self.ahead.clone(), &mut watch);
         dense.advance(&mut progress).expect("it has no limit and never stops");

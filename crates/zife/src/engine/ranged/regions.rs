@@ -15,9 +15,9 @@ use num_traits::ToPrimitive;
 use super::WORK_PER_THREAD;
 use super::sheets::{Run, Sheets};
 use super::tiles::{Tiles, WIDTH};
+use crate::engine::progress::BLOCKS_PER_POLL;
 use crate::engine::threads;
-use crate::engine::{Engine, Progress};
-use crate::grid::Surface;
+use crate::engine::{Engine, Poll, Progress};
 use crate::kernel::ranged::states::Counted;
 use crate::kernel::ranged::{Counter, Outcome, Scratch};
 use crate::rule::{Ranged, States};
@@ -47,15 +47,11 @@ struct Regions {
     memory_limit: u64,
 }
 
-/// False for a long range on a grid whose axes do not wrap one by one, which regions cannot run.
-pub(crate) fn fits(settings: &Settings) -> bool {
-    settings.rule.range() == 1 || matches!(settings.grid.surface, Surface::Box | Surface::Torus)
-}
-
 pub(crate) fn start(
     pattern: &Pattern,
     settings: &Settings,
     rule: &Ranged,
+    poll: Poll,
 ) -> Result<Box<dyn Engine>, UniverseError> {
     let (grid, level, limit) =
         (&settings.grid, settings.instructions.level(), settings.memory_limit());
@@ -74,7 +70,12 @@ pub(crate) fn start(
     let (left, top) = grid.top_left();
     let origin =
         (start(grid.width, left, &blocks.origin.0), start(grid.height, top, &blocks.origin.1));
+    let mut loaded = 0u64;
     blocks.try_for_each(|x, y, words| {
+        loaded += 1;
+        if loaded.is_multiple_of(BLOCKS_PER_POLL) {
+            poll()?;
+        }
         let left = near(&blocks.origin.0 + 64 * x - &origin.0)?;
         let top = near(&blocks.origin.1 + 64 * y - &origin.1)?;
         for (index, &cells) in words.iter().enumerate() {

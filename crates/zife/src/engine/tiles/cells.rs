@@ -9,26 +9,40 @@ use num_traits::ToPrimitive;
 use super::map::{Id, MISSING, TooMany};
 use super::populations::Populations;
 use super::tile::{self, Changes, EMPTY, HEIGHT, MARGIN, OWN, Place, Rows, WIDTH, occupied};
-use super::{FARTHEST, Tiles, visit};
+use super::{FARTHEST, Tiles, out_of_memory, visit};
+use crate::UniverseError;
+use crate::engine::progress::{BLOCKS_PER_POLL, Poll};
 use crate::pattern::{Bitmap, Blocks, Body, Bounds, Pattern};
 
 impl Tiles {
     /// Fills an empty map, and wakes every tile.
-    pub(super) fn load(&mut self, pattern: &Pattern) -> Result<(), TooMany> {
+    pub(super) fn load(&mut self, pattern: &Pattern, poll: Poll) -> Result<(), UniverseError> {
+        let error = out_of_memory(&self.settings);
+        let full = |TooMany| error.clone();
         // A small tree can hold more blocks than there is time to visit.
         if matches!(pattern.body(), Body::Tree(_)) {
-            self.map.check_room(pattern.block_count())?;
+            self.map.check_room(pattern.block_count()).map_err(full)?;
         }
         let blocks = pattern.blocks().expect("the pattern fits");
         let offset = |from: &BigInt, to: &BigInt| (from - to).to_i128().unwrap_or_default();
         let (left, top) =
             (offset(&blocks.origin.0, &self.origin.0), offset(&blocks.origin.1, &self.origin.1));
+        let mut loaded = 0u64;
         blocks.try_for_each(|x, y, words| {
+            loaded += 1;
+            if loaded.is_multiple_of(BLOCKS_PER_POLL) {
+                poll()?;
+            }
             let (x, y) = (left + 64 * i128::from(x), top + 64 * i128::from(y));
-            self.add_block(x as i64, y as i64, words)
+            self.add_block(x as i64, y as i64, words).map_err(full)
         })?;
-        (1..self.map.places.len() as Id)
-            .try_for_each(|id| self.wake_around(id, &occupied(self.map.tile(id))))
+        for id in 1..self.map.places.len() as Id {
+            if u64::from(id).is_multiple_of(16 * BLOCKS_PER_POLL) {
+                poll()?;
+            }
+            self.wake_around(id, &occupied(self.map.tile(id))).map_err(full)?;
+        }
+        Ok(())
     }
 
     /// Wakes the tiles that see some changed cells of a tile.

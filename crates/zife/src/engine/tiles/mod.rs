@@ -23,7 +23,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use rayon::prelude::*;
 
-use super::{Engine, Progress, threads};
+use super::{Engine, Poll, Progress, threads};
 use crate::pattern::{Bitmap, Body, Bounds, Pattern};
 use crate::{EngineChoice, Grid, Rule, Settings, UniverseError};
 use cycle::Cycle;
@@ -31,6 +31,7 @@ use kernel::Kernel;
 use map::{Cells, Id, Map, TooMany};
 use populations::Populations;
 use tile::{HEIGHT, WIDTH};
+pub(crate) use tile::{MARGIN, WINDOW_HEIGHT, WINDOW_WIDTH};
 use visit::{Next, Visitor};
 
 /// How far from the origin cells may be put. Beyond it there is room for centuries of growth.
@@ -97,7 +98,11 @@ impl Tiles {
     }
 
     /// The rule must be of range 1, and have B0 only with two states on an unbounded grid.
-    pub(crate) fn new(pattern: &Pattern, settings: &Settings) -> Result<Self, UniverseError> {
+    pub(crate) fn new(
+        pattern: &Pattern,
+        settings: &Settings,
+        poll: Poll,
+    ) -> Result<Self, UniverseError> {
         let (grid, bounds) = (settings.grid, pattern.bounds());
         if !bounds.as_ref().is_none_or(fits) {
             return Err(too_wide());
@@ -122,7 +127,7 @@ impl Tiles {
             populations: Mutex::new(None),
             cycle: (grid != Grid::PLANE).then(Cycle::default),
         };
-        tiles.load(pattern).map_err(|TooMany| out_of_memory(settings))?;
+        tiles.load(pattern, poll)?;
         tiles.crowd = crowd(tiles.map.len());
         Ok(tiles)
     }
@@ -298,7 +303,7 @@ impl Engine for Tiles {
             _ => {
                 let mut pattern = self.pattern();
                 pattern.set_cell(x.clone(), y.clone(), state);
-                *self = Self::new(&pattern, &self.settings)?;
+                *self = Self::new(&pattern, &self.settings, &mut || Ok(()))?;
             }
         }
         Ok(())

@@ -14,8 +14,8 @@ pub(crate) const WIDTH: usize = 24;
 pub(crate) const HEIGHT: usize = 16;
 /// The width of the margin, and the generations in one step.
 pub(crate) const MARGIN: usize = 4;
-pub(super) const WINDOW_WIDTH: usize = WIDTH + 2 * MARGIN;
-pub(super) const WINDOW_HEIGHT: usize = HEIGHT + 2 * MARGIN;
+pub(crate) const WINDOW_WIDTH: usize = WIDTH + 2 * MARGIN;
+pub(crate) const WINDOW_HEIGHT: usize = HEIGHT + 2 * MARGIN;
 
 /// The bits of a row that are the tile's own. The lowest is leftmost.
 pub(super) const OWN: u32 = columns(0, WIDTH);
