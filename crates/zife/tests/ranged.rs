@@ -43,7 +43,7 @@ fn every_bounded_grid_all_at_once_or_under_alpha() {
 /// The ranges lie on both sides of each change of lane size and of margin.
 #[test]
 fn long_ranges_at_a_sample_of_cells() {
-    let ranges = [8, 10, 11, 62, 63, 127, 128, 181, 257, 500];
+    let ranges = [7, 8, 10, 11, 62, 63, 127, 128, 181, 257, 500];
     for (range, mut random) in ranges.repeat(3).into_iter().zip(cases(u64::MAX)) {
         // Under this rule, a count that is off by one often gives the wrong cell.
         let shape = random.pick(&["M", "N", "C", "C", "B", "H", "+"]);
@@ -145,6 +145,35 @@ fn regions_agree_with_the_whole_board() {
             universe.window(left, top, width, height)
         });
         assert!(regions == whole, "{rule} on {grid}");
+    }
+}
+
+#[test]
+fn a_long_generation_goes_in_pieces_and_can_be_cancelled() {
+    // Circles are the costliest, so a small board is enough. Rows of 4,200 cells take two strips.
+    for (rule, width, height, is_long) in [
+        ("R60,C2,S5000-5750,B5600-5800,NC", 4200, 1100, true),
+        ("R9,C3,S150-190,B170-185", 4200, 90, false),
+    ] {
+        let soup = Pattern::from_raster(Soup { width, height, density: 0.5, seed: 1 });
+        let soup = soup.translated(width as i64 / -2, height as i64 / -2);
+        let (rule, grid): (Rule, _) = (rule.parse().unwrap(), Grid::torus(width, height));
+        let [mut dense, mut tiles] = [EngineChoice::Dense, EngineChoice::Tiles].map(|engine| {
+            let (rule, threads) = (rule.clone(), NonZeroUsize::new(1));
+            Universe::new(
+                soup.clone(),
+                Settings { rule, grid, engine, threads, ..Settings::default() },
+            )
+            .unwrap()
+        });
+        dense.advance(1u8).unwrap();
+        if is_long {
+            let result = dense.advance_watched(1u8, &mut |_| ControlFlow::Break(()));
+            assert_eq!((result, dense.generation()), (Err(UniverseError::Cancelled), &1u8.into()));
+        }
+        tiles.advance(1u8).unwrap();
+        let (left, top) = grid.top_left();
+        assert!(dense.window(left, top, width, height) == tiles.window(left, top, width, height));
     }
 }
 

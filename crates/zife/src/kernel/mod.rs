@@ -9,6 +9,7 @@ mod life;
 mod logic;
 pub(crate) mod ranged;
 mod search;
+pub(crate) mod states;
 mod truth;
 mod vectors;
 

@@ -11,11 +11,11 @@ const RISK: f64 = 1.0 / 4.0;
 const LONGEST_TRIAL: f64 = 2.0;
 /// A shorter trial shows little but the cost of starting.
 const SHORTEST_TRIAL: f64 = 0.006;
-const FIRST_TURN: f64 = 0.000_1;
+const SHORTEST_TURN: f64 = 0.000_2;
 /// Chaos is dying down while each turn leaves less than these shares. In a fresh soup only the
 /// population falls, and in an old one only the awake area.
-const SETTLING_AWAKE: f64 = 0.9;
-const SETTLING_POPULATION: f64 = 0.97;
+const SETTLING_AWAKE: f64 = 0.92;
+const SETTLING_POPULATION: f64 = 0.98;
 
 /// Some soups show neither at first, so a crowded pattern waits for this many generations.
 const YOUTH: f64 = 1024.0;
@@ -40,9 +40,9 @@ pub(super) struct Ledger {
     tiles_pace: f64,
     /// The same for each awake tile, as the last turn measured it.
     pace_per_tile: f64,
-    /// The tiles run in turns, each at least twice as long as the one before, and are judged after each.
+    /// The tiles run in turns, each at least half as many generations as all before, and are judged
+    /// after each.
     turn: Work,
-    turn_length: f64,
     /// The generations of all finished turns, and what the last one left.
     generations: f64,
     activity: Option<Activity>,
@@ -66,7 +66,6 @@ impl Ledger {
             tiles_pace: 0.0,
             pace_per_tile: f64::INFINITY,
             turn: Work::default(),
-            turn_length: FIRST_TURN,
             generations: 0.0,
             activity: None,
             spent: 0.0,
@@ -88,7 +87,7 @@ impl Ledger {
         self.spent += work.seconds;
         self.turn.seconds += work.seconds;
         self.turn.generations += work.generations;
-        self.turn.seconds >= self.turn_length
+        self.turn.seconds >= SHORTEST_TURN.max(self.moving)
             && self.turn.generations >= (self.generations / 2.0).max(4.0)
     }
 
@@ -96,7 +95,6 @@ impl Ledger {
     pub(super) fn end_turn(&mut self, now: Activity, moving: f64, left: f64) -> bool {
         let Work { seconds, generations } = std::mem::take(&mut self.turn);
         self.generations += generations;
-        self.turn_length = 2.0 * self.turn_length.max(seconds);
         // A turn in which the process was kept waiting would overrate the whole run.
         let (pace, tiles) = (seconds / generations, now.awake.max(1.0));
         let before = std::mem::replace(&mut self.pace_per_tile, pace / tiles);
@@ -116,7 +114,7 @@ impl Ledger {
     /// What a trial that starts now may lose.
     fn affordable(&self, left: f64) -> f64 {
         let rest = left * self.tiles_pace + self.earlier;
-        (RISK * rest - self.lost).min(LONGEST_TRIAL + 2.0 * self.moving + RISK * self.spent)
+        (RISK * rest - self.lost).min(LONGEST_TRIAL + 2.0 * self.moving + self.spent)
     }
 
     /// Notes some work on HashLife, and tells whether it has lost all that it may.

@@ -6,8 +6,8 @@
 
 pub(crate) mod regions;
 mod sheets;
-mod tiles;
+mod slabs;
 pub(crate) mod whole;
 
 /// The least work that is worth waking a thread for, in cells times the counter's cost.
-const WORK_PER_THREAD: usize = 1 << 19;
+const WORK_PER_THREAD: usize = 1 << 20;

@@ -1,9 +1,9 @@
 //! Larger than Life where only the places near a change cost time: the plane, tubes, huge grids.
 //!
-//! Tiles are narrow, and those that are awake side by side form a *run* that shares one margin,
+//! Slabs are narrow, and those that are awake side by side form a *run* that shares one margin,
 //! so a region is as wide as its activity. Many runs are laid side by side on one sheet, which
 //! fills the vectors however small each is. A generation first finds which cells live in every
-//! run, on all threads and changing nothing; then it advances the tiles and wakes those in range
+//! run, on all threads and changing nothing; then it advances the slabs and wakes those in range
 //! of a change. Under B0, cells are kept as their difference from the background.
 
 use std::ops::Range;
@@ -14,26 +14,26 @@ use num_traits::ToPrimitive;
 
 use super::WORK_PER_THREAD;
 use super::sheets::{Run, Sheets};
-use super::tiles::{Tiles, WIDTH};
+use super::slabs::{Slabs, WIDTH};
 use crate::engine::progress::BLOCKS_PER_POLL;
 use crate::engine::threads;
 use crate::engine::{Engine, Poll, Progress};
-use crate::kernel::ranged::states::Counted;
 use crate::kernel::ranged::{Counter, Outcome, Scratch};
+use crate::kernel::states::Counted;
 use crate::rule::{Ranged, States};
 use crate::{EngineChoice, Pattern, Settings, UniverseError};
 
-/// The most tiles on one sheet, which then stays in cache.
-const SHEET_TILES: usize = 128;
+/// The most slabs on one sheet, which then stays in cache.
+const SHEET_SLABS: usize = 128;
 
 /// Cells times the counter's cost that a thread does between two looks for a cancellation.
-const WORK_PER_POLL: usize = 1 << 26;
+const WORK_PER_POLL: usize = 1 << 27;
 
 struct Regions {
-    tiles: Tiles,
-    /// Where the tiles' cell (0, 0) lies.
+    slabs: Slabs,
+    /// Where the slabs' cell (0, 0) lies.
     origin: (BigInt, BigInt),
-    /// The tiles that may change next, in any order and perhaps more than once.
+    /// The slabs that may change next, in any order and perhaps more than once.
     awake: Vec<Run>,
     counter: Counter,
     /// For even and odd generations.
@@ -58,10 +58,10 @@ pub(crate) fn start(
     let counter = Counter::new(rule, level);
     let all = counter.neighbours();
     let (born, survives) = (rule.lives(false, 0), rule.lives(true, all));
-    let mut tiles = Tiles::new(grid, &settings.rule, born && !survives);
+    let mut slabs = Slabs::new(grid, &settings.rule, born && !survives);
     let out_of_memory =
         || UniverseError::OutOfMemory { generation: settings.generation.clone(), limit };
-    if pattern.block_count().saturating_mul(512 * tiles.planes as u64) > limit {
+    if pattern.block_count().saturating_mul(512 * slabs.planes as u64) > limit {
         return Err(out_of_memory());
     }
     let blocks = pattern.blocks().map_err(|_| too_wide())?;
@@ -79,9 +79,9 @@ pub(crate) fn start(
         let left = near(&blocks.origin.0 + 64 * x - &origin.0)?;
         let top = near(&blocks.origin.1 + 64 * y - &origin.1)?;
         for (index, &cells) in words.iter().enumerate() {
-            tiles.or_word_at(index / 64, left, top + index as i64 % 64, cells);
+            slabs.or_word_at(index / 64, left, top + index as i64 % 64, cells);
         }
-        let fits = tiles.stored.len() as u64 * tiles.tile_bytes() <= limit;
+        let fits = slabs.stored.len() as u64 * slabs.slab_bytes() <= limit;
         fits.then_some(()).ok_or_else(out_of_memory)
     })?;
 
@@ -99,16 +99,16 @@ pub(crate) fn start(
         awake: Vec::new(),
         scratches: (0..settings.thread_limit()).map(|_| Scratch::default()).collect(),
         memory_limit: limit,
-        tiles,
+        slabs,
         origin,
         counter,
         outcomes,
         level,
     };
-    let mut places: Vec<_> = regions.tiles.stored.keys().copied().collect();
+    let mut places: Vec<_> = regions.slabs.stored.keys().copied().collect();
     places.sort_unstable_by_key(|&(x, y)| (y, x));
     for (x, y) in places {
-        regions.wake_near(regions.tiles.across.cells_in(x), regions.tiles.down.cells_in(y));
+        regions.wake_near(regions.slabs.across.cells_in(x), regions.slabs.down.cells_in(y));
     }
     Ok(Box::new(regions))
 }
@@ -138,12 +138,12 @@ impl Engine for Regions {
             if awake == 0 {
                 return progress.advanced(progress.left().clone());
             }
-            // Each tile that is awake may be added, and has its plane of outcomes.
-            let tiles = self.tiles.stored.len() as u64 + 2 * awake as u64;
-            if tiles * self.tiles.tile_bytes() > self.memory_limit {
+            // Each slab that is awake may be added, and has its plane of outcomes.
+            let slabs = self.slabs.stored.len() as u64 + 2 * awake as u64;
+            if slabs * self.slabs.slab_bytes() > self.memory_limit {
                 return Err(progress.out_of_memory(self.memory_limit));
             }
-            lives.resize(awake as usize * self.tiles.height(), 0);
+            lives.resize(awake as usize * self.slabs.height(), 0);
             self.count(false, &mut lives, progress)?;
             if self.has_sixes {
                 beside_six.resize(lives.len(), 0);
@@ -160,13 +160,13 @@ impl Engine for Regions {
     }
 
     fn pattern(&self) -> Pattern {
-        Pattern::from_blocks(self.tiles.to_blocks())
+        Pattern::from_blocks(self.slabs.to_blocks())
             .translated(self.origin.0.clone(), self.origin.1.clone())
     }
 
     fn set_cell(&mut self, x: &BigInt, y: &BigInt, state: u8) -> Result<(), UniverseError> {
         let (x, y) = (near(x - &self.origin.0)?, near(y - &self.origin.1)?);
-        self.tiles.set(x, y, state);
+        self.slabs.set(x, y, state);
         self.has_sixes |= self.states == States::History && state == 6;
         self.wake_near(x..x + 1, y..y + 1);
         Ok(())
@@ -174,7 +174,7 @@ impl Engine for Regions {
 }
 
 impl Regions {
-    /// Wakes the tiles within range of a rectangle of cells.
+    /// Wakes the slabs within range of a rectangle of cells.
     #[inline(always)]
     fn wake_near(&mut self, xs: Range<i64>, ys: Range<i64>) {
         let widened = |span: Range<i64>, side: Option<i64>| {
@@ -182,11 +182,11 @@ impl Regions {
             side.filter(|side| span.end - span.start + 2 * self.range >= 2 * side)
                 .map_or(start..end, |side| 0..side)
         };
-        let (across, down) = (self.tiles.across, self.tiles.down);
+        let (across, down) = (self.slabs.across, self.slabs.down);
         let (xs, ys) = (widened(xs, across.side), widened(ys, down.side));
-        for y in down.pieces(ys).map(|piece| piece.tile) {
-            for x in across.pieces(xs.clone()).map(|piece| piece.tile) {
-                // Tiles are woken mostly from left to right, in up to three rows.
+        for y in down.pieces(ys).map(|piece| piece.slab) {
+            for x in across.pieces(xs.clone()).map(|piece| piece.slab) {
+                // Slabs are woken mostly from left to right, in up to three rows.
                 let mut latest = self.awake.iter_mut().rev().take(3);
                 match latest.find(|run| run.y == y && (run.xs.start..=run.xs.end).contains(&x)) {
                     Some(run) => run.xs.end = run.xs.end.max(x + 1),
@@ -206,13 +206,13 @@ impl Regions {
         });
         let cut = |Run { y, xs }: Run| {
             xs.clone()
-                .step_by(SHEET_TILES)
-                .map(move |x| Run { y, xs: x..xs.end.min(x + SHEET_TILES as i64) })
+                .step_by(SHEET_SLABS)
+                .map(move |x| Run { y, xs: x..xs.end.min(x + SHEET_SLABS as i64) })
         };
         self.awake = self.awake.drain(..).flat_map(cut).collect();
     }
 
-    /// Writes a plane for each tile that is awake: the cells that live, or those beside a 6.
+    /// Writes a plane for each slab that is awake: the cells that live, or those beside a 6.
     fn count(
         &mut self,
         sixes: bool,
@@ -223,10 +223,10 @@ impl Regions {
         let odd = usize::from(progress.generation().bit(0));
         let (counted, outcome) = match sixes {
             true => (Counted::SIXES, &any_neighbour),
-            false => (Counted::alive(self.states, self.tiles.planes), &self.outcomes[odd]),
+            false => (Counted::alive(self.states), &self.outcomes[odd]),
         };
         let sheets = Sheets {
-            tiles: &self.tiles,
+            slabs: &self.slabs,
             counter: &self.counter,
             range: self.range,
             counted,
@@ -236,15 +236,15 @@ impl Regions {
         let (mut jobs, mut runs) = (Vec::new(), &self.awake[..]);
         let work = planes.len() * WIDTH as usize * self.counter.cost();
         while !runs.is_empty() {
-            let mut tiles = 0;
+            let mut slabs = 0;
             let fits = |run: &&Run| {
-                tiles < SHEET_TILES && {
-                    tiles += run.xs.clone().count();
+                slabs < SHEET_SLABS && {
+                    slabs += run.xs.clone().count();
                     true
                 }
             };
             let sheet = runs.split_off(..runs.iter().take_while(fits).count());
-            jobs.extend(sheet.zip(planes.split_off_mut(..tiles * self.tiles.height())));
+            jobs.extend(sheet.zip(planes.split_off_mut(..slabs * self.slabs.height())));
         }
         let threads = self.scratches.len().min(work / WORK_PER_THREAD).max(1);
         let per_round =
@@ -266,15 +266,15 @@ impl Regions {
         Ok(())
     }
 
-    /// Advances the tiles that are awake, and wakes those that their changes reach.
+    /// Advances the slabs that are awake, and wakes those that their changes reach.
     #[inline(always)]
     fn update<S: Simd>(&mut self, simd: S, states: States, lives: &mut [u32], beside_six: &[u32]) {
-        let (height, mut first) = (self.tiles.height(), 0);
+        let (height, mut first) = (self.slabs.height(), 0);
         for Run { y, xs } in std::mem::take(&mut self.awake) {
             for x in xs {
                 let (lives, beside_six) =
                     (&mut lives[first..first + height], beside_six.get(first..first + height));
-                if let Some((xs, ys)) = self.tiles.advance(simd, states, (x, y), lives, beside_six)
+                if let Some((xs, ys)) = self.slabs.advance(simd, states, (x, y), lives, beside_six)
                 {
                     self.wake_near(xs, ys);
                 }

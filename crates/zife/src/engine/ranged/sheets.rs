@@ -1,14 +1,14 @@
-//! Runs of tiles, laid side by side on one sheet for the counter.
+//! Runs of slabs, laid side by side on one sheet for the counter.
 
 use std::ops::Range;
 
 use fearless_simd::{Simd, prelude::*, u32x4};
 
-use super::tiles::{Tiles, WIDTH};
-use crate::kernel::ranged::states::Counted;
-use crate::kernel::ranged::{Counter, Outcome, Scratch};
+use super::slabs::{Slabs, WIDTH};
+use crate::kernel::ranged::{Counter, Outcome, Piece, Scratch};
+use crate::kernel::states::Counted;
 
-/// Tiles side by side.
+/// Slabs side by side.
 pub(super) struct Run {
     pub(super) y: i64,
     pub(super) xs: Range<i64>,
@@ -16,7 +16,7 @@ pub(super) struct Run {
 
 /// Counts one set of cells.
 pub(super) struct Sheets<'a> {
-    pub(super) tiles: &'a Tiles,
+    pub(super) slabs: &'a Slabs,
     pub(super) counter: &'a Counter,
     pub(super) range: i64,
     pub(super) counted: Counted,
@@ -24,7 +24,7 @@ pub(super) struct Sheets<'a> {
 }
 
 impl Sheets<'_> {
-    /// Writes a plane of outcomes for each tile of the runs.
+    /// Writes a plane of outcomes for each slab of the runs.
     #[inline(always)]
     pub(super) fn count<S: Simd>(
         &self,
@@ -33,13 +33,13 @@ impl Sheets<'_> {
         planes: &mut [u32],
         scratch: &mut Scratch,
     ) {
-        let (height, range) = (self.tiles.height(), self.range);
-        // The columns of tiles between two runs, which hold the margins of both.
+        let (height, range) = (self.slabs.height(), self.range);
+        // The columns of slabs between two runs, which hold the margins of both.
         let gap = (2 * range as usize).div_ceil(WIDTH as usize);
         let width = (planes.len() / height + gap * (runs.len() - 1)).next_multiple_of(4);
         let margin = Counter::margin(range as usize) / WIDTH as usize;
 
-        // Tiles are columns of words, and a sheet is rows of them.
+        // Slabs are columns of words, and a sheet is rows of them.
         let rows = height + 2 * range as usize;
         let stride = rows.next_multiple_of(4);
         let (mut columns, mut spare) = (vec![0; (width + 2 * margin) * stride], vec![0; rows]);
@@ -49,7 +49,7 @@ impl Sheets<'_> {
             for x in wanted.start.div_euclid(WIDTH)..(wanted.end - 1).div_euclid(WIDTH) + 1 {
                 let part = wanted.start.max(x * WIDTH)..wanted.end.min((x + 1) * WIDTH);
                 let column = &mut columns[(first + x - xs.start) as usize * stride..][..rows];
-                self.tiles.read(&self.counted, part, y * height as i64 - range, column, &mut spare);
+                self.slabs.read(&self.counted, part, y * height as i64 - range, column, &mut spare);
             }
             first += xs.end - xs.start + gap as i64;
         }
@@ -58,7 +58,8 @@ impl Sheets<'_> {
         transpose(simd, &columns, stride, bytemuck::cast_slice_mut(sheet.plane_mut(0)), row_length);
 
         let mut lives = vec![0; width / 2 * height];
-        self.counter.apply(self.outcome, &sheet, 0..height, &mut lives, scratch);
+        let piece = Piece { rows: 0..height, words: 0..width / 2 };
+        self.counter.apply(self.outcome, &sheet, &piece, &mut lives, scratch);
         transpose(simd, bytemuck::cast_slice(&lives), width, &mut columns, height);
         let (mut from, mut to) = (0, 0);
         for run in runs {

@@ -9,15 +9,15 @@ use crate::engine::bounded::{Bounded, Updater};
 use crate::engine::threads;
 use crate::engine::{Engine, Progress};
 use crate::grid::Ghosts;
-use crate::kernel::ranged::states::{self, Counted};
-use crate::kernel::ranged::{Counter, Outcome, Scratch};
+use crate::kernel::ranged::{Counter, Outcome, Piece, Scratch};
+use crate::kernel::states::{self, Counted, Direct};
 use crate::order::draws::AlphaMask;
-use crate::pattern::{Bitmap, Raster, bits};
+use crate::pattern::{Bitmap, bits};
 use crate::rule::{Ranged, States};
 use crate::{Order, Pattern, Settings, UniverseError};
 
 /// Cells times the counter's cost that take some ten milliseconds.
-const WORK_PER_STEP: usize = 1 << 26;
+const WORK_PER_STEP: usize = 1 << 27;
 
 pub(crate) fn start(
     pattern: &Pattern,
@@ -28,7 +28,7 @@ pub(crate) fn start(
     let (range, planes, states) = (rule.range, settings.rule.planes(), settings.rule.states);
     let (level, threads) = (settings.instructions.level(), settings.thread_limit());
     let counter = Counter::new(rule, level);
-    let work = width.saturating_mul(height).saturating_mul(counter.cost());
+    let work = width.next_multiple_of(64).saturating_mul(height).saturating_mul(counter.cost());
     // A band also adds up the rows around it, so it should not be much lower than they are.
     let bands = threads.min(work / WORK_PER_THREAD).min(height / range).max(1);
     let band_height = height.div_ceil(bands);
@@ -44,7 +44,8 @@ pub(crate) fn start(
             let rows = top..height.min(top + band_height);
             let words = (rows.len() * width.div_ceil(64)).next_multiple_of(8);
             let beside_six = vec![0; if states == States::History { words } else { 0 }];
-            Band { rows, lives: vec![0; words], beside_six, scratch: Scratch::default() }
+            let pieces = counter.pieces(rows.clone(), width.div_ceil(64), WORK_PER_STEP);
+            Band { rows, pieces, lives: vec![0; words], beside_six, scratch: Scratch::default() }
         };
         let whole = Whole {
             outcome: counter.outcome(|alive, count| rule.lives(alive, count)),
@@ -83,6 +84,8 @@ struct Whole {
 /// The rows that one thread advances.
 struct Band {
     rows: Range<usize>,
+    /// It counts these in turn, and the run can be cancelled in between.
+    pieces: Vec<Piece>,
     /// Laid out as the rows of a plane, and padded to whole vectors.
     lives: Vec<u64>,
     beside_six: Vec<u64>,
@@ -103,56 +106,67 @@ impl Updater for Whole {
         progress: &mut Progress,
     ) -> Result<u64, UniverseError> {
         let generations = most.min(self.generations_per_step);
-        let walled = self.states == States::History && self.find_sixes(board);
-        let (row_words, alive) = (board.row_words(), Counted::alive(self.states, board.planes()));
-        for generation in (0..generations).map(|done| progress.generation_u64().wrapping_add(done))
-        {
-            self.sheet.fill(board, &alive, self.level);
+        // No generation makes or moves a 6.
+        let is_six = |(two, four): (&u64, &u64)| two & four != 0;
+        let walled =
+            self.states == States::History && board.plane(1).iter().zip(board.plane(2)).any(is_six);
+        if walled {
+            self.count(board, true, progress)?;
+        }
+        for done in 0..generations {
+            self.count(board, false, progress)?;
+            let generation = progress.generation_u64().wrapping_add(done);
             let mask = self.alpha.map(|(chance, seed)| AlphaMask::new(chance, seed, generation));
-            let band_words = self.bands[0].rows.len() * row_words;
-            let mut jobs: Vec<_> = self.bands.iter_mut().map(|band| (band, Vec::new())).collect();
-            for plane in board.planes_mut() {
-                jobs.iter_mut()
-                    .zip(plane.chunks_mut(band_words))
-                    .for_each(|(job, words)| job.1.push(words));
-            }
-            threads::each(jobs, |(band, mut planes)| {
-                let lives = &mut band.lives[..planes[0].len()];
-                self.counter.apply(
-                    &self.outcome,
-                    &self.sheet.cells,
-                    band.rows.clone(),
-                    lives,
-                    &mut band.scratch,
-                );
-                let mask = mask.map(|mask| (mask, (band.rows.start * row_words) as u64));
-                dispatch!(self.level, simd => band.advance(simd, self.states, &mut planes, walled, mask));
-            });
-            board.clear_padding();
+            self.advance(board, walled, mask);
         }
         Ok(generations)
     }
 }
 
 impl Whole {
-    /// Notes the cells that are beside a 6, if there is one. No generation makes or moves one.
-    fn find_sixes(&mut self, board: &Bitmap) -> bool {
-        if board.plane(1).iter().zip(board.plane(2)).all(|(two, four)| two & four == 0) {
-            return false;
+    /// Finds the cells that live, or those beside a 6.
+    ///
+    /// Only a band of several pieces polls, and a step is then a single generation.
+    fn count(
+        &mut self,
+        board: &Bitmap,
+        sixes: bool,
+        progress: &mut Progress,
+    ) -> Result<(), UniverseError> {
+        let any_neighbour = self.counter.any_neighbour();
+        let (counted, outcome) = match sixes {
+            true => (Counted::SIXES, &any_neighbour),
+            false => (Counted::alive(self.states), &self.outcome),
+        };
+        self.sheet.fill(board, &counted, self.bands[0].rows.len(), self.level);
+        let rounds = self.bands.iter().map(|band| band.pieces.len()).max().unwrap_or(0);
+        for round in 0..rounds {
+            if round > 0 {
+                progress.poll()?;
+            }
+            threads::each(self.bands.iter_mut().collect(), |band| {
+                let Some(piece) = band.pieces.get(round) else { return };
+                let cells = if sixes { &mut band.beside_six } else { &mut band.lives };
+                let word = |y| (y - band.rows.start) * board.row_words();
+                let cells = &mut cells[word(piece.rows.start)..word(piece.rows.end)];
+                self.counter.apply(outcome, &self.sheet.cells, piece, cells, &mut band.scratch);
+            });
         }
-        self.sheet.fill(board, &Counted::SIXES, self.level);
-        let any = self.counter.any_neighbour();
-        threads::each(self.bands.iter_mut().collect(), |band| {
-            let cells = &mut band.beside_six[..band.rows.len() * board.row_words()];
-            self.counter.apply(
-                &any,
-                &self.sheet.cells,
-                band.rows.clone(),
-                cells,
-                &mut band.scratch,
-            );
+        Ok(())
+    }
+
+    fn advance(&self, board: &mut Bitmap, walled: bool, mask: Option<AlphaMask>) {
+        let row_words = board.row_words();
+        let mut jobs: Vec<_> = self.bands.iter().map(|band| (band, Vec::new())).collect();
+        for plane in board.planes_mut() {
+            let bands = plane.chunks_mut(self.bands[0].rows.len() * row_words);
+            jobs.iter_mut().zip(bands).for_each(|(job, words)| job.1.push(words));
+        }
+        threads::each(jobs, |(band, mut planes)| {
+            let mask = mask.map(|mask| (mask, (band.rows.start * row_words) as u64));
+            dispatch!(self.level, simd => band.advance(simd, self.states, &mut planes, walled, mask));
         });
-        true
+        board.clear_padding();
     }
 }
 
@@ -183,7 +197,13 @@ impl Band {
             let lives = u64x8::from_slice(simd, &self.lives[at..at + 8]);
             let beside_six =
                 if walled { u64x8::from_slice(simd, &self.beside_six[at..at + 8]) } else { none };
-            states::advance(states, &mut new[..planes.len()], lives, beside_six);
+            states::advance(
+                &mut Direct::new(none),
+                states,
+                &mut new[..planes.len()],
+                lives,
+                beside_six,
+            );
             let takes_part = match mask {
                 Some((mask, first)) => {
                     mask.words(u64x8::from_fn(simd, |lane| lane as u64) + (first + at as u64))
@@ -209,13 +229,18 @@ struct Sheet {
 }
 
 impl Sheet {
-    fn fill(&mut self, board: &Bitmap, counted: &Counted, level: Level) {
-        let (left, top) = (Counter::margin(self.range), self.range);
-        dispatch!(level, _ => for y in 0..board.height() {
-            let row = &mut self.cells.row_mut(0, top + y)[left / 64..][..board.row_words()];
-            counted.select(row, |plane| board.row(plane, y));
+    /// Threads take bands of this height.
+    fn fill(&mut self, board: &Bitmap, counted: &Counted, band_height: usize, level: Level) {
+        let (left, top, row_words) =
+            (Counter::margin(self.range), self.range, self.cells.row_words());
+        let rows = &mut self.cells.plane_mut(0)[top * row_words..][..board.height() * row_words];
+        let bands = rows.chunks_mut(band_height * row_words).enumerate().collect();
+        threads::each(bands, |(band, rows): (usize, &mut [u64])| {
+            dispatch!(level, _ => for (y, row) in (band * band_height..).zip(rows.chunks_mut(row_words)) {
+                counted.select(&mut row[left / 64..][..board.row_words()], |plane| board.row(plane, y));
+            });
         });
-        let row_bits = 64 * self.cells.row_words() as i64;
+        let row_bits = 64 * row_words as i64;
         let bit = |x: i64, y: i64| (top as i64 + y) * row_bits + left as i64 + x;
         let words = self.cells.plane_mut(0);
         for &Ghosts { place, cell, length } in &self.margin {

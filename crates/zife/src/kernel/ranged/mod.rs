@@ -1,10 +1,11 @@
 //! Larger than Life: from a sheet of live cells, which cells are born or survive.
 //!
-//! There are two ways to count: [`sums`] for the shapes with straight sides, and [`rim`] for the
-//! circle.
+//! There are three ways to count: [`square`], [`sums`] for the other shapes with straight sides,
+//! and [`rim`] for the circle.
 
+mod lanes;
 mod rim;
-pub(crate) mod states;
+mod square;
 mod sums;
 
 use std::ops::Range;
@@ -14,10 +15,13 @@ use fearless_simd::{Level, dispatch};
 use crate::pattern::Bitmap;
 use crate::rule::{Ranged, Shape};
 use rim::Rim;
+use square::Square;
 use sums::Sums;
 
 /// The bytes in the widest vector.
 const VECTOR: usize = 64;
+/// The bytes of a row of cells that one pass down the sheet covers.
+const STRIP: usize = 512;
 
 /// The counts at which a dead cell and a live one are alive next: runs, as start and length.
 pub(crate) struct Outcome([Vec<(u32, u32)>; 2]);
@@ -32,6 +36,7 @@ pub(crate) struct Counter {
 }
 
 enum Method {
+    Square(Square),
     Sums(Sums),
     Rim(Rim),
 }
@@ -45,6 +50,7 @@ impl Counter {
         let &Ranged { range, shape, .. } = rule;
         let neighbours = shape.offsets(range).count() as u32;
         let method = match shape {
+            Shape::Square => Method::Square(Square::new(range, neighbours)),
             Shape::Circle => Method::Rim(Rim::new(range, neighbours)),
             _ => Method::Sums(Sums::new(shape, range, neighbours)),
         };
@@ -54,7 +60,7 @@ impl Counter {
     /// The outcome that `lives` gives for whether a cell is alive and its live neighbours.
     pub(crate) fn outcome(&self, lives: impl Fn(bool, u32) -> bool) -> Outcome {
         Outcome([false, true].map(|alive| {
-            // Both methods count the cell itself, where it lies between its neighbours.
+            // Every method counts the cell itself, where it lies between its neighbours.
             let itself = u32::from(alive && self.shape != Shape::Checkerboard);
             let mut runs: Vec<(u32, u32)> = Vec::new();
             for count in (0..=self.neighbours).filter(|&count| lives(alive, count)) {
@@ -79,8 +85,9 @@ impl Counter {
     /// Roughly the time that a cell takes, where a small square takes 1.
     pub(crate) fn cost(&self) -> usize {
         match &self.method {
+            Method::Square(square) => square.cost(),
             Method::Sums(sums) => sums.cost(),
-            Method::Rim(_) => 1 + self.range / 4,
+            Method::Rim(_) => 2 + self.range / 2,
         }
     }
 
@@ -88,7 +95,7 @@ impl Counter {
     pub(crate) fn scratch_bytes(&self) -> usize {
         match &self.method {
             Method::Sums(sums) => sums.scratch_bytes(),
-            Method::Rim(_) => 0,
+            Method::Square(_) | Method::Rim(_) => 0,
         }
     }
 
@@ -107,29 +114,57 @@ impl Counter {
         Bitmap::new(Self::sheet_width(self.range, width), height + 2 * self.range, 1)
     }
 
-    /// Sets in `lives`, row by row, the cells in some rows of a sheet that are alive next.
+    /// Cuts some rows of a sheet into pieces that take about so much work each, in cells times
+    /// [`cost`](Self::cost).
+    pub(crate) fn pieces(&self, rows: Range<usize>, words: usize, work: usize) -> Vec<Piece> {
+        let piece_words = work / self.cost() / 64;
+        // Each piece also adds up the rows around it, so it should be much higher than they are.
+        let height = (piece_words / words).max(8 * self.range).min(rows.len());
+        let width = (piece_words / height + 1).next_multiple_of(VECTOR / 8);
+        let cut = |all: Range<usize>, length| {
+            all.clone().step_by(length).map(move |first| first..all.end.min(first + length))
+        };
+        let across = |rows: Range<usize>| {
+            cut(0..words, width).map(move |words| Piece { rows: rows.clone(), words })
+        };
+        cut(rows, height).flat_map(across).collect()
+    }
+
+    /// Sets the cells of a piece that are alive next. `lives` is its rows, in their whole width.
     pub(crate) fn apply(
         &self,
         outcome: &Outcome,
         sheet: &Bitmap,
-        rows: Range<usize>,
+        Piece { rows, words }: &Piece,
         lives: &mut [u64],
         scratch: &mut Scratch,
     ) {
         const { assert!(cfg!(target_endian = "little"), "a row's words are read as lanes") };
-        let job = Job { outcome, sheet, rows, lives: bytemuck::cast_slice_mut(lives) };
-        match &self.method {
-            Method::Sums(sums) => {
-                dispatch!(self.level, simd => sums.run(simd, job, &mut scratch.0))
+        for left in (8 * words.start..8 * words.end).step_by(STRIP) {
+            let (rows, strip) = (rows.clone(), left..(8 * words.end).min(left + STRIP));
+            let job = Job { outcome, sheet, rows, strip, lives: bytemuck::cast_slice_mut(lives) };
+            match &self.method {
+                Method::Square(square) => dispatch!(self.level, simd => square.run(simd, job)),
+                Method::Sums(sums) => {
+                    dispatch!(self.level, simd => sums.run(simd, job, &mut scratch.0))
+                }
+                Method::Rim(rim) => dispatch!(self.level, simd => rim.run(simd, job)),
             }
-            Method::Rim(rim) => dispatch!(self.level, simd => rim.run(simd, job)),
         }
     }
+}
+
+/// A rectangle of a sheet's cells. It starts on a whole vector.
+pub(crate) struct Piece {
+    pub(crate) rows: Range<usize>,
+    pub(crate) words: Range<usize>,
 }
 
 struct Job<'a> {
     outcome: &'a Outcome,
     sheet: &'a Bitmap,
     rows: Range<usize>,
+    /// The bytes of each row.
+    strip: Range<usize>,
     lives: &'a mut [u8],
 }

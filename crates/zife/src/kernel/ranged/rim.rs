@@ -4,8 +4,9 @@
 //! The counts of 512 cells are kept as bit planes, so a cell of the rim costs all of them together
 //! one shifted load and one full adder.
 
-use fearless_simd::{Simd, prelude::*, u8x64, u64x8};
+use fearless_simd::{Simd, prelude::*, u64x8};
 
+use super::lanes::cells_from;
 use super::{Counter, Job, VECTOR};
 
 pub(super) struct Rim {
@@ -39,24 +40,20 @@ impl Rim {
 
     #[inline(always)]
     pub(super) fn run<S: Simd>(&self, simd: S, job: Job) {
-        let Job { outcome, sheet, rows, lives } = job;
+        let Job { outcome, sheet, rows, strip, lives } = job;
         let (width, row_bytes) = (lives.len() / rows.len(), 8 * sheet.row_words());
         let bytes = &bytemuck::cast_slice::<u64, u8>(sheet.plane(0))[rows.start * row_bytes..];
         let none = u64x8::splat(simd, 0);
         let mut cells = vec![none; self.gained.len()];
-        for left in (0..width).step_by(VECTOR) {
+        for left in strip.clone().step_by(VECTOR) {
             let counts = &mut [none; 32][..self.planes];
             // The circle comes in from above the first row, where it holds nothing.
             for lowest in 0..rows.len() + 2 * self.range {
                 for rim in [&self.gained, &self.lost] {
                     let rim = &rim[..rim.partition_point(|offset| offset.rows_up <= lowest)];
                     for (cells, offset) in cells.iter_mut().zip(rim) {
-                        *cells = read(
-                            simd,
-                            bytes,
-                            (lowest - offset.rows_up) * row_bytes + left,
-                            offset.column,
-                        );
+                        let row = &bytes[(lowest - offset.rows_up) * row_bytes + left..];
+                        *cells = cells_from(simd, row, offset.column);
                     }
                     add(counts, &mut cells[..rim.len()]);
                     // Adding to the complement subtracts.
@@ -65,33 +62,20 @@ impl Rim {
                     }
                 }
                 let Some(y) = lowest.checked_sub(2 * self.range) else { continue };
-                let alive = read(
-                    simd,
-                    bytes,
-                    (y + self.range) * row_bytes + left,
-                    Counter::margin(self.range),
-                );
+                let row = &bytes[(y + self.range) * row_bytes + left..];
+                let alive: u64x8<S> = cells_from(simd, row, Counter::margin(self.range));
                 let mut next = none;
                 for (runs, cells) in outcome.0.iter().zip([!alive, alive]) {
                     for &(start, length) in runs {
                         next |= cells & at_least(counts, start) & !at_least(counts, start + length);
                     }
                 }
-                let length = VECTOR.min(width - left);
+                let length = VECTOR.min(strip.end - left);
                 lives[y * width + left..][..length]
                     .copy_from_slice(&next.to_bytes().as_slice()[..length]);
             }
         }
     }
-}
-
-/// The 512 cells from `column` on, counted from the byte `start`.
-#[inline(always)]
-fn read<S: Simd>(simd: S, bytes: &[u8], start: usize, column: usize) -> u64x8<S> {
-    let (bytes, shift) = (&bytes[start + column / 8..][..VECTOR + 1], column as u32 % 8);
-    let low = u64x8::from_bytes(u8x64::from_slice(simd, &bytes[..VECTOR]));
-    let high = u64x8::from_bytes(u8x64::from_slice(simd, &bytes[1..]));
-    low >> shift | high << (8 - shift)
 }
 
 /// Adds one-bit terms to counts. Each plane takes its terms in pairs, and passes on the carries.

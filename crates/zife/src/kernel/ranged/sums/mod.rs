@@ -1,30 +1,22 @@
-//! Counting by running sums, for the shapes with straight sides: the same work at any range.
+//! Counting by running sums, for the other shapes with straight sides, at any range alike.
 //!
-//! Neighbours are counted in the narrowest lanes that hold a count: 8, 16 or 32 bits. A row of
-//! bits is loaded into lanes of the same size, so a lane holds that many cells, and shifting it
-//! gives them up one *phase* at a time. The tables of [`taps`] keep each phase in a row of its
-//! own. A cell some columns away is then an unaligned load from another phase, and neither bits
-//! nor counts are ever shuffled.
+//! The tables of [`taps`] keep each phase of the [`lanes`] in a row of its own. A cell some columns
+//! away is then an unaligned load from another phase.
 //!
 //! A table is a ring of the last few rows. Its sums wrap, and only differences along a line are
 //! used, so whatever the ring held before cancels and it is never cleared.
 
-mod lanes;
+mod rows;
 mod taps;
 
-use super::{Counter, VECTOR};
+use super::lanes::{self, GROUP};
+use super::{Counter, STRIP, VECTOR};
 use crate::rule::Shape;
 use taps::{ALONE, Direction};
 
 /// The bytes that a vector at a `u16` offset can reach. Checking for that many, once for a group
 /// of phases, spares each load a check of its own.
 const REACH: usize = (1 << 16) + VECTOR;
-
-/// The bytes of a row of cells that one pass down the sheet covers.
-const STRIP: usize = 512;
-
-/// The phases that are worked on together, in registers.
-const GROUP: usize = 8;
 
 pub(super) struct Sums {
     range: usize,
@@ -50,8 +42,7 @@ struct Look {
 
 impl Sums {
     pub(super) fn new(shape: Shape, range: usize, neighbours: u32) -> Self {
-        // A lane holds the length of a run of all counts, with the cell itself.
-        let phases = [8, 16].into_iter().find(|bits| neighbours + 2 < 1 << bits).unwrap_or(32);
+        let phases = lanes::phases(neighbours);
         // A phase has the margins, and room for a lane more on each side.
         let phase_bytes = (STRIP + Counter::margin(range) / 4).next_multiple_of(VECTOR) + VECTOR;
         let row_bytes = phases * phase_bytes;
@@ -87,7 +78,7 @@ impl Sums {
     }
 
     pub(super) fn cost(&self) -> usize {
-        (self.added.len() + self.subtracted.len() + 12) * self.phases / 128
+        (self.added.len() + self.subtracted.len() + 12) * self.phases / 48
     }
 
     pub(super) fn scratch_bytes(&self) -> usize {

@@ -2,8 +2,8 @@
 //!
 //! Let H be the running sum of live cells along each row. One row of a neighbourhood is H at its
 //! right end less H just before its left end. Where such ends lie on a straight line, their total
-//! is in turn the difference of two running sums of H along that line. A square thus takes 4
-//! look-ups at any range, and a diamond, hexagon, checkerboard or cross 8 to 10.
+//! is in turn the difference of two running sums of H along that line. A diamond, hexagon,
+//! checkerboard or cross thus takes 8 to 10 look-ups at any range.
 
 use std::collections::BTreeSet;
 
@@ -69,5 +69,5 @@ pub(super) fn taps(shape: Shape, range: usize) -> Vec<Tap> {
 fn the_longest_range_takes_few_look_ups() {
     use Shape::*;
     let count = |shape| taps(shape, 500).len();
-    assert_eq!([Square, Diamond, Hexagon, Checkerboard, Cross].map(count), [4, 8, 8, 8, 10]);
+    assert_eq!([Diamond, Hexagon, Checkerboard, Cross].map(count), [8, 8, 8, 10]);
 }

@@ -1,4 +1,4 @@
-//! Sparse cells in tall tiles, on a plane whose axes may each end or wrap.
+//! Sparse cells in *slabs*, which are narrow and tall, on a plane whose axes may each end or wrap.
 
 use std::ops::Range;
 
@@ -6,12 +6,12 @@ use fearless_simd::{Simd, prelude::*, u32x16};
 use hashbrown::hash_map::{Entry, HashMap};
 
 use crate::grid::Surface;
-use crate::kernel::ranged::states::{self, Counted};
+use crate::kernel::states::{self, Counted, Direct};
 use crate::pattern::Blocks;
 use crate::rule::States;
 use crate::{Grid, Rule};
 
-/// The columns of a tile, which are the bits of a `u32`.
+/// The columns of a slab, which are the bits of a `u32`.
 pub(super) const WIDTH: i64 = 32;
 
 /// One direction of the space. If it is bounded, its cells count from 0.
@@ -19,14 +19,14 @@ pub(super) const WIDTH: i64 = 32;
 pub(super) struct Axis {
     pub(super) side: Option<i64>,
     wraps: bool,
-    /// A tile's length, as a power of two.
+    /// A slab's length, as a power of two.
     shift: u32,
 }
 
-/// Part of a span of cells that lies in one tile.
+/// Part of a span of cells that lies in one slab.
 pub(super) struct Piece {
-    pub(super) tile: i64,
-    in_tile: usize,
+    pub(super) slab: i64,
+    in_slab: usize,
     in_span: usize,
     length: usize,
 }
@@ -44,27 +44,27 @@ impl Axis {
                 return None;
             }
             let cell = self.side.map_or(next, |side| next.rem_euclid(side));
-            let (tile, in_span) = (cell >> self.shift, (next - span.start) as usize);
-            let length = (self.cells_in(tile).end - cell).min(end - next);
+            let (slab, in_span) = (cell >> self.shift, (next - span.start) as usize);
+            let length = (self.cells_in(slab).end - cell).min(end - next);
             next += length;
             Some(Piece {
-                tile,
-                in_tile: (cell - (tile << self.shift)) as usize,
+                slab,
+                in_slab: (cell - (slab << self.shift)) as usize,
                 in_span,
                 length: length as usize,
             })
         })
     }
 
-    /// The cells of a tile that are on the grid.
+    /// The cells of a slab that are on the grid.
     #[inline(always)]
-    pub(super) fn cells_in(self, tile: i64) -> Range<i64> {
-        tile << self.shift..((tile + 1) << self.shift).min(self.side.unwrap_or(i64::MAX))
+    pub(super) fn cells_in(self, slab: i64) -> Range<i64> {
+        slab << self.shift..((slab + 1) << self.shift).min(self.side.unwrap_or(i64::MAX))
     }
 }
 
-/// The tiles that are not empty. A tile is its planes, one after another, of a `u32` a row.
-pub(super) struct Tiles {
+/// The slabs that are not empty. A slab is its planes, one after another, of a `u32` a row.
+pub(super) struct Slabs {
     pub(super) across: Axis,
     pub(super) down: Axis,
     pub(super) planes: usize,
@@ -73,7 +73,7 @@ pub(super) struct Tiles {
     pub(super) stored: HashMap<(i64, i64), Box<[u32]>>,
 }
 
-impl Tiles {
+impl Slabs {
     /// No cells, on a box or torus that may be unbounded either way.
     pub(super) fn new(grid: &Grid, rule: &Rule, blinks: bool) -> Self {
         let axis = |side: Option<usize>, length: usize| Axis {
@@ -81,27 +81,27 @@ impl Tiles {
             wraps: grid.surface == Surface::Torus,
             shift: length.next_power_of_two().ilog2(),
         };
-        // Taller tiles spend less on the rows around them, and lower ones less on empty rows.
+        // Taller slabs spend less on the rows around them, and lower ones less on empty rows.
         let height = (2 * rule.range()).min(grid.height.unwrap_or(usize::MAX)).max(32);
         let (across, down) = (axis(grid.width, WIDTH as usize), axis(grid.height, height));
         Self { across, down, planes: rule.planes(), blinks, stored: HashMap::new() }
     }
 
-    /// The rows of a tile.
+    /// The rows of a slab.
     pub(super) fn height(&self) -> usize {
         1 << self.down.shift
     }
 
-    /// The bytes that a stored tile takes.
-    pub(super) fn tile_bytes(&self) -> u64 {
+    /// The bytes that a stored slab takes.
+    pub(super) fn slab_bytes(&self) -> u64 {
         (4 * self.height() * self.planes + 80) as u64
     }
 
-    /// The row of each plane that holds a cell, in a tile that is added if it is new.
+    /// The row of each plane that holds a cell, in a slab that is added if it is new.
     fn rows_mut(&mut self, x: i64, y: i64) -> impl Iterator<Item = &mut u32> {
         let (height, planes) = (self.height(), self.planes);
-        let tile = self.stored.entry((x >> self.across.shift, y >> self.down.shift));
-        let words = tile.or_insert_with(|| vec![0; height * planes].into());
+        let slab = self.stored.entry((x >> self.across.shift, y >> self.down.shift));
+        let words = slab.or_insert_with(|| vec![0; height * planes].into());
         words[y as usize % height..].iter_mut().step_by(height)
     }
 
@@ -135,7 +135,7 @@ impl Tiles {
         blocks
     }
 
-    /// Adds the counted cells in some of a tile's columns to `column`, a word a row from `top` on.
+    /// Adds the counted cells in some of a slab's columns to `column`, a word a row from `top` on.
     ///
     /// `spare` is as long as `column`.
     #[inline(always)]
@@ -151,9 +151,9 @@ impl Tiles {
         for across in self.across.pieces(xs) {
             let mask = u32::MAX >> (WIDTH as usize - across.length);
             for down in self.down.pieces(top..top + column.len() as i64) {
-                let Some(words) = self.stored.get(&(across.tile, down.tile)) else { continue };
+                let Some(words) = self.stored.get(&(across.slab, down.slab)) else { continue };
                 let plane =
-                    |plane: usize| &words[plane * self.height() + down.in_tile..][..down.length];
+                    |plane: usize| &words[plane * self.height() + down.in_slab..][..down.length];
                 let rows = if self.planes == 1 {
                     plane(0)
                 } else {
@@ -161,13 +161,13 @@ impl Tiles {
                     &spare[..down.length]
                 };
                 for (word, row) in column[down.in_span..].iter_mut().zip(rows) {
-                    *word |= (row >> across.in_tile & mask) << (first_bit + across.in_span);
+                    *word |= (row >> across.in_slab & mask) << (first_bit + across.in_span);
                 }
             }
         }
     }
 
-    /// Advances a tile's states, and returns the columns and rows of the cells that changed.
+    /// Advances a slab's states, and returns the columns and rows of the cells that changed.
     #[inline(always)]
     pub(super) fn advance<S: Simd>(
         &mut self,
@@ -183,8 +183,8 @@ impl Tiles {
         }
         let on_grid = u32::MAX >> (WIDTH - (xs.end - xs.start));
         let none = u32x16::splat(simd, 0);
-        let mut tile = match self.stored.entry((x, y)) {
-            Entry::Occupied(tile) => tile,
+        let mut slab = match self.stored.entry((x, y)) {
+            Entry::Occupied(slab) => slab,
             Entry::Vacant(_) if lives.iter().fold(0, |all, row| all | row) & on_grid == 0 => {
                 return None;
             }
@@ -193,7 +193,7 @@ impl Tiles {
 
         let (mut occupied, mut columns, mut top, mut bottom) = (none, none, height, 0);
         let planes = if states == States::Two { 1 } else { self.planes };
-        let (words, cells) = (tile.get_mut(), &mut [none; 8][..planes]);
+        let (words, cells) = (slab.get_mut(), &mut [none; 8][..planes]);
         for at in (0..height).step_by(16) {
             for (plane, cells) in cells.iter_mut().enumerate() {
                 *cells = u32x16::from_slice(simd, &words[plane * height + at..][..16]);
@@ -201,7 +201,7 @@ impl Tiles {
             let lives = u32x16::from_slice(simd, &lives[at..at + 16]) & on_grid;
             let beside_six =
                 beside_six.map_or(none, |rows| u32x16::from_slice(simd, &rows[at..at + 16]));
-            states::advance(states, cells, lives, beside_six);
+            states::advance(&mut Direct::new(none), states, cells, lives, beside_six);
             let mut changed = none;
             for (plane, &new) in cells.iter().enumerate() {
                 let rows = &mut words[plane * height + at..][..16];
@@ -217,7 +217,7 @@ impl Tiles {
                 bottom.max(if rows == 0 { 0 } else { at + 16 - rows.leading_zeros() as usize });
         }
         if occupied.simd_eq(none).all_true() {
-            tile.remove();
+            slab.remove();
         }
         let columns = columns.iter().fold(0, |all, row| all | row);
         let (left, right) = (columns.trailing_zeros(), columns.checked_ilog2()? + 1);

@@ -1,47 +1,12 @@
-//! The inner loops of the running sums, written once for every size of lane and vector.
+//! The inner loops of the running sums, which take a sheet row by row.
 
 use std::ops::Range;
 
 use fearless_simd::{Simd, prelude::*};
 
-use super::{GROUP, Look, REACH, STRIP, Sums, taps};
-use crate::kernel::ranged::{Counter, Job, VECTOR};
-
-/// The processor's own vector of `u8`, `u16` or `u32`.
-trait Lanes<S: Simd>: SimdInt<S, ByteVector = S::u8s> {
-    const BITS: usize = 8 * S::u8s::LEN / Self::LEN;
-
-    #[inline(always)]
-    fn read(simd: S, bytes: &[u8], at: usize) -> Self {
-        Self::from_bytes(S::u8s::from_slice(simd, &bytes[at..at + S::u8s::LEN]))
-    }
-
-    #[inline(always)]
-    fn write(self, bytes: &mut [u8], at: usize) {
-        self.to_bytes().store_slice(&mut bytes[at..at + S::u8s::LEN]);
-    }
-
-    /// `value` in every lane, which is wide enough for it.
-    #[inline(always)]
-    fn all(simd: S, value: u32) -> Self {
-        let ones = u32::MAX / (u32::MAX >> (32 - Self::BITS));
-        Self::from_bytes(S::u32s::splat(simd, value * ones).to_bytes())
-    }
-
-    /// For each lane, the sum of it and the lanes before it.
-    #[inline(always)]
-    fn running_sums(mut self) -> Self {
-        let zero = Self::all(self.token(), 0)[0];
-        self += self.shift_elements_right::<1>(zero);
-        self += self.shift_elements_right::<2>(zero);
-        self += self.shift_elements_right::<4>(zero);
-        self += self.shift_elements_right::<8>(zero);
-        self += self.shift_elements_right::<16>(zero);
-        self + self.shift_elements_right::<32>(zero)
-    }
-}
-
-impl<S: Simd, V: SimdInt<S, ByteVector = S::u8s>> Lanes<S> for V {}
+use super::{Look, REACH, Sums, taps};
+use crate::kernel::ranged::lanes::{GROUP, Lanes};
+use crate::kernel::ranged::{Counter, Job, Outcome, VECTOR};
 
 impl Sums {
     #[inline(always)]
@@ -58,32 +23,24 @@ impl Sums {
 
     #[inline(always)]
     fn run_in<S: Simd, V: Lanes<S>>(&self, simd: S, job: Job, tables: &mut [u8]) {
-        let Job { outcome, sheet, rows, lives } = job;
+        let Job { outcome, sheet, rows, strip, lives } = job;
         let (width, margin) = (lives.len() / rows.len(), Counter::margin(self.range) / 8);
-        for left in (0..width).step_by(STRIP) {
-            let strip = STRIP.min(width - left);
-            let cells = |y| &bytemuck::cast_slice::<u64, u8>(sheet.row(0, y))[left..];
-            let mut newest = 0;
-            for y in rows.start..rows.end + 2 * self.range {
-                newest += self.row_bytes;
-                newest = if newest == self.ring_bytes { 0 } else { newest };
-                let row = &cells(y)[..(strip + 2 * margin).next_multiple_of(S::u8s::LEN)];
-                match taps::spacing(self.shape) {
-                    1 => self.add_row::<S, V, 1>(simd, row, tables, newest),
-                    _ => self.add_row::<S, V, 2>(simd, row, tables, newest),
-                }
-                let Some(done) = y.checked_sub(rows.start + 2 * self.range) else { continue };
-                let alive = &cells(y - self.range)[margin..];
-                let lives = &mut lives[done * width + left..][..strip];
-                for at in (0..strip).step_by(S::u8s::LEN) {
-                    let [born, survives] = self.test::<S, V>(simd, &outcome.0, tables, newest, at);
-                    let next = born ^ (born ^ survives) & V::read(simd, alive, at);
-                    if at + S::u8s::LEN <= strip {
-                        next.write(lives, at);
-                    } else {
-                        lives[at..].copy_from_slice(&next.to_bytes().as_slice()[..strip - at]);
-                    }
-                }
+        let cells = |y| &bytemuck::cast_slice::<u64, u8>(sheet.row(0, y))[strip.start..];
+        let mut newest = 0;
+        for y in rows.start..rows.end + 2 * self.range {
+            newest += self.row_bytes;
+            newest = if newest == self.ring_bytes { 0 } else { newest };
+            let row = &cells(y)[..(strip.len() + 2 * margin).next_multiple_of(S::u8s::LEN)];
+            match taps::spacing(self.shape) {
+                1 => self.add_row::<S, V, 1>(simd, row, tables, newest),
+                _ => self.add_row::<S, V, 2>(simd, row, tables, newest),
+            }
+            let Some(done) = y.checked_sub(rows.start + 2 * self.range) else { continue };
+            let alive = &cells(y - self.range)[margin..];
+            let lives = &mut lives[done * width..][strip.clone()];
+            for at in (0..strip.len()).step_by(S::u8s::LEN) {
+                let results = self.test::<S, V>(simd, outcome, tables, newest, at);
+                V::write_outcome(results, V::read(simd, alive, at), lives, at);
             }
         }
     }
@@ -142,12 +99,12 @@ impl Sums {
         }
     }
 
-    /// For a vector of cells, whether the count lies in each of two lists of runs.
+    /// For a vector of cells, which would be alive next if dead, and which if alive.
     #[inline(always)]
     fn test<S: Simd, V: Lanes<S>>(
         &self,
         simd: S,
-        lists: &[Vec<(u32, u32)>; 2],
+        outcome: &Outcome,
         tables: &[u8],
         newest: usize,
         at: usize,
@@ -168,19 +125,7 @@ impl Sums {
                     *count -= V::read(simd, row, offset.into());
                 }
             }
-            for (result, runs) in results.iter_mut().zip(lists) {
-                let mut bits = zero;
-                for &(start, length) in runs {
-                    // With sign bits flipped, a comparison is one instruction on any processor.
-                    let sign = V::all(simd, 1 << (V::BITS - 1));
-                    let (start, length) = (V::all(simd, start) ^ sign, V::all(simd, length) ^ sign);
-                    for (phase, &count) in counts.iter().enumerate() {
-                        let inside = (count - start).cast_signed().simd_lt(length.cast_signed());
-                        bits |= inside.select(V::all(simd, 1 << phase), zero);
-                    }
-                }
-                *result |= bits << (group * GROUP) as u32;
-            }
+            V::test(&counts, zero, outcome, group, &mut results);
         }
         results
     }
