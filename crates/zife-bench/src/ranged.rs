@@ -33,7 +33,9 @@ pub fn ranged(table: &Table) -> Result<()> {
                 None => *square.insert(run("bosco", 50)?.rate()?),
             };
             let rule = format!("R{range},C2,S0-{},B0-{},N{letter}", 2 * range, 3 * range);
-            let rate = run(&rule, (1000 / range).min(20).into())?.rate()?;
+            // Squares run as long as their yardstick, so that starting weighs the same in both.
+            let generations = if shape == "square" { 50 } else { (1000 / range).min(20) };
+            let rate = run(&rule, generations.into())?.rate()?;
             // The time may grow as the logarithm of the range.
             let growth = (10.0 * f64::from(range).log(5.0)).round() / 10.0;
             let target = if shape == "square" { Target::AtMost(growth) } else { Target::None };

@@ -9,7 +9,7 @@
 use std::ops::Range;
 
 use fearless_simd::{Level, Simd, dispatch};
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::WORK_PER_THREAD;
@@ -162,6 +162,10 @@ impl Engine for Regions {
     fn pattern(&self) -> Pattern {
         Pattern::from_blocks(self.slabs.to_blocks())
             .translated(self.origin.0.clone(), self.origin.1.clone())
+    }
+
+    fn population(&self) -> BigUint {
+        self.slabs.population().into()
     }
 
     fn set_cell(&mut self, x: &BigInt, y: &BigInt, state: u8) -> Result<(), UniverseError> {

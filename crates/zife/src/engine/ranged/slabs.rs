@@ -123,6 +123,14 @@ impl Slabs {
         }
     }
 
+    pub(super) fn population(&self) -> u64 {
+        let height = self.height();
+        let row =
+            |words: &[u32], y| words[y..].iter().step_by(height).fold(0, |all, row| all | row);
+        let rows = self.stored.values().flat_map(|words| (0..height).map(move |y| row(words, y)));
+        rows.map(|cells| u64::from(cells.count_ones())).sum()
+    }
+
     pub(super) fn to_blocks(&self) -> Blocks {
         let mut blocks = Blocks::new(self.planes);
         for (&(x, y), words) in &self.stored {

@@ -164,7 +164,11 @@ impl Whole {
         }
         threads::each(jobs, |(band, mut planes)| {
             let mask = mask.map(|mask| (mask, (band.rows.start * row_words) as u64));
-            dispatch!(self.level, simd => band.advance(simd, self.states, &mut planes, walled, mask));
+            // A known number of planes spares the loops.
+            dispatch!(self.level, simd => match &mut planes[..] {
+                planes @ [_, _] => band.advance(simd, self.states, planes, walled, mask),
+                planes => band.advance(simd, self.states, planes, walled, mask),
+            });
         });
         board.clear_padding();
     }

@@ -6,7 +6,7 @@
 use std::array::from_fn;
 use std::hash::BuildHasher;
 use std::io;
-use std::sync::atomic::{AtomicU8, Ordering};
+use std::sync::atomic::Ordering;
 
 use fearless_simd::{Level, Simd, dispatch};
 use foldhash::fast::FixedState;
@@ -14,7 +14,7 @@ use hashbrown::HashTable;
 
 use super::edge::Edge;
 use super::set::TileSet;
-use super::tile::{self, Changes, HEIGHT, Place, Rows, Window};
+use super::tile::{self, HEIGHT, Place, Rows, Window};
 use crate::Grid;
 use crate::pages::Pages;
 
@@ -109,7 +109,7 @@ impl Map {
     /// The memory for a tile, with a second copy of its cells.
     pub(super) fn tile_bytes(planes: usize) -> u64 {
         // A place, links, and entries in the index and in the lists of a step.
-        const UPKEEP: usize = size_of::<Place>() + size_of::<Links>() + 24;
+        const UPKEEP: usize = size_of::<Place>() + size_of::<Links>() + 32;
         (2 * planes * size_of::<Rows>() + UPKEEP) as u64
     }
 
@@ -148,12 +148,6 @@ impl Map {
         self.edges.get(id as usize)?.as_deref()
     }
 
-    /// One plane of a tile's window, without what it sees across joins.
-    fn window(&self, id: Id, plane: usize) -> Window {
-        let (cells, links) = (self.cells.all(), &self.links[id as usize]);
-        dispatch!(Level::baseline(), simd => window_with(simd, cells, self.planes, plane, id, links))
-    }
-
     pub(super) fn find(&self, place: Place) -> Id {
         let found = self.index.find(hash(place), |&id| self.places[id as usize] == place);
         found.copied().unwrap_or(MISSING)
@@ -187,10 +181,12 @@ impl Map {
             self.places.len() as Id - 1
         });
         self.places[id as usize] = place;
-        for side in 0..6 {
-            self.links[id as usize][side] = self.find(place.neighbour(side));
+        let mut links = [MISSING; 6];
+        for (side, link) in links.iter_mut().enumerate() {
+            *link = self.find(place.neighbour(side));
         }
-        self.link_back(id, id);
+        self.link_back(links, id);
+        self.links[id as usize] = links;
         self.index.insert_unique(hash(place), id, |&id| hash(self.places[id as usize]));
         if let Some(edge) = Edge::at(place, &self.grid) {
             self.edges.resize_with(self.edges.len().max(id as usize + 1), || None);
@@ -201,25 +197,11 @@ impl Map {
     }
 
     /// Sets the links that lead from a tile's neighbours to its place.
-    fn link_back(&mut self, id: Id, to: Id) {
-        for (side, neighbour) in self.links[id as usize].into_iter().enumerate() {
+    #[inline(always)]
+    fn link_back(&mut self, links: Links, to: Id) {
+        for (side, neighbour) in links.into_iter().enumerate() {
             self.links[neighbour as usize][5 - side] = to;
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn waker(&self) -> Waker<'_> {
-        Waker {
-            map: self,
-            links: &self.links[1..],
-            flags: &self.woken.flags()[1..self.links.len()],
-        }
-    }
-
-    /// Notes that a waker has been used on some tiles.
-    pub(super) fn woke_around(&mut self, tiles: &[Id]) {
-        let around = |&id: &Id| self.links[id as usize].into_iter().chain([id]);
-        self.woken.suspect(7 * tiles.len(), tiles.iter().flat_map(around));
     }
 
     /// The tiles that a tile's window sees across the grid's joined edges.
@@ -228,67 +210,34 @@ impl Map {
     }
 
     /// Frees the sleeping tiles whose windows are empty.
-    pub(super) fn free_empty(&mut self) {
-        for id in (1..self.places.len() as Id).rev() {
-            let place = self.places[id as usize];
-            if self.exists(id) && !self.woken.contains(id) && self.sees_nothing(id) {
-                self.link_back(id, MISSING);
-                self.places[id as usize] = NOWHERE;
-                let edge = self.edges.get_mut(id as usize).and_then(Option::take);
-                self.edge_count -= usize::from(edge.is_some());
-                self.free.push(id);
-                self.index.find_entry(hash(place), |&found| found == id).expect("indexed").remove();
+    pub(super) fn free_empty(&mut self, level: Level) {
+        // Listing them first spares an unpredictable branch for each tile.
+        let (mut ids, mut count) = (vec![MISSING; self.places.len()], 0);
+        let (cells, flags) = (self.cells.all(), self.woken.flags());
+        dispatch!(level, simd => for id in (1..self.places.len() as Id).rev() {
+            let mut is_idle = self.exists(id) & (flags[id as usize].load(Ordering::Relaxed) == 0);
+            for plane in 0..self.planes {
+                let links = &self.links[id as usize];
+                is_idle &= tile::is_empty(&window_with(simd, cells, self.planes, plane, id, links));
+            }
+            ids[count] = id;
+            count += usize::from(is_idle);
+        });
+        let is_empty = |map: &Self, place| tile::is_empty(map.tile(map.find(place)).as_flattened());
+        for &id in &ids[..count] {
+            if self.across(id).all(|place| is_empty(self, place)) {
+                self.free(id);
             }
         }
     }
 
-    fn sees_nothing(&self, id: Id) -> bool {
-        let is_empty = |id| tile::is_empty(self.tile(id).as_flattened());
-        is_empty(id)
-            && (0..self.planes).all(|plane| tile::is_empty(&self.window(id, plane)))
-            && self.across(id).all(|place| is_empty(self.find(place)))
-    }
-}
-
-/// Wakes tiles, from any thread.
-#[derive(Clone, Copy)]
-pub(super) struct Waker<'a> {
-    map: &'a Map,
-    /// Both start at tile 1, so that a bounds check also finds a missing neighbour.
-    links: &'a [Links],
-    flags: &'a [AtomicU8],
-}
-
-impl Waker<'_> {
-    /// Wakes a tile that changed and the neighbours that see it, and lists those yet to be made.
-    #[inline(always)]
-    pub(super) fn wake_around(self, id: Id, changes: Changes, wanted: &mut Vec<Place>) {
-        self.flags[id as usize - 1].store(1, Ordering::Relaxed);
-        for (side, &link) in self.links[id as usize - 1].iter().enumerate() {
-            let woken = std::hint::select_unpredictable(changes.is_seen_from(side), link, id);
-            let index = (woken as usize).wrapping_sub(1);
-            if index < self.flags.len() {
-                self.flags[index].store(1, Ordering::Relaxed);
-            } else {
-                want(self.map, id, side, wanted);
-            }
-        }
-    }
-
-    /// As [`Self::wake_around`], for any changes, and listing the tiles across an edge as well.
-    pub(super) fn wake_all_around(self, id: Id, changes: Changes, wanted: &mut Vec<Place>) {
-        if changes.anywhere != 0 {
-            self.wake_around(id, changes, wanted);
-            wanted.extend(self.map.across(id));
-        }
-    }
-}
-
-#[cold]
-fn want(map: &Map, id: Id, side: usize, wanted: &mut Vec<Place>) {
-    let place = map.places[id as usize].neighbour(side);
-    if Edge::touches_grid(place, &map.grid) {
-        wanted.push(place);
+    fn free(&mut self, id: Id) {
+        self.link_back(self.links[id as usize], MISSING);
+        let place = std::mem::replace(&mut self.places[id as usize], NOWHERE);
+        self.index.find_entry(hash(place), |&found| found == id).expect("indexed").remove();
+        let edge = self.edges.get_mut(id as usize).and_then(Option::take);
+        self.edge_count -= usize::from(edge.is_some());
+        self.free.push(id);
     }
 }
 

@@ -2,11 +2,23 @@
 
 use std::sync::atomic::{AtomicU8, Ordering};
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use fearless_simd::{Level, dispatch, prelude::*, u8x64, u32x8};
 
 use super::map::Id;
 
 const GROUP: usize = 64;
+
+/// For each byte, the places of its set bits.
+static SET_BITS: [[Id; 8]; 256] = {
+    let (mut table, mut byte) = ([[0; 8]; 256], 1usize);
+    while byte < 256 {
+        let highest = byte.ilog2();
+        table[byte] = table[byte - (1 << highest)];
+        table[byte][byte.count_ones() as usize - 1] = highest;
+        byte += 1;
+    }
+    table
+};
 
 /// A byte for each tile, so that threads can add tiles with plain stores.
 pub(super) struct TileSet {
@@ -24,10 +36,6 @@ impl TileSet {
     #[inline(always)]
     pub(super) fn flags(&self) -> &[AtomicU8] {
         self.groups.as_flattened()
-    }
-
-    pub(super) fn contains(&mut self, id: Id) -> bool {
-        *self.groups.as_flattened_mut()[id as usize].get_mut() != 0
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = Id> {
@@ -63,16 +71,17 @@ impl TileSet {
             for (byte, flag) in bytes.iter_mut().zip(&mut self.groups[group]) {
                 *byte = std::mem::take(flag.get_mut());
             }
-            let mut bits = u8x64::from_slice(simd, &bytes).simd_eq(1).to_bitmask();
-            let end = list.len() + bits.count_ones() as usize;
+            let bits = u8x64::from_slice(simd, &bytes).simd_eq(1).to_bitmask();
+            if bits == 0 {
+                continue;
+            }
             // Eight at a time, some of them spurious, is quicker than a loop of unknown length.
-            while bits != 0 {
-                let mut ids = [0; 8];
-                for id in &mut ids {
-                    *id = (group * GROUP) as Id + bits.trailing_zeros();
-                    bits &= bits.wrapping_sub(1);
-                }
-                list.extend_from_slice(&ids);
+            let mut end = list.len();
+            list.extend_from_slice(&[0; GROUP]);
+            for (first, byte) in ((group * GROUP) as Id..).step_by(8).zip(bits.to_le_bytes()) {
+                let ids = u32x8::load_array_ref(simd, &SET_BITS[usize::from(byte)]) + first;
+                ids.store_slice(&mut list[end..end + 8]);
+                end += byte.count_ones() as usize;
             }
             list.truncate(end);
         });

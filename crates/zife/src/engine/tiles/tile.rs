@@ -33,6 +33,7 @@ pub(super) const EMPTY: Rows = [0; HEIGHT];
 pub(crate) type Window = [u32; WINDOW_HEIGHT];
 
 /// Whether every row is 0.
+#[inline(always)]
 pub(super) fn is_empty(rows: &[u32]) -> bool {
     rows.iter().fold(0, |all, row| all | row) == 0
 }
@@ -88,8 +89,10 @@ impl Place {
 
     /// Sides are north-west, north-east, west, east, south-west and south-east, so that `side`
     /// is opposite `5 - side`.
+    #[inline(always)]
     pub(super) fn neighbour(self, side: usize) -> Self {
-        let (halves, rows) = [(-1, -1), (1, -1), (-2, 0), (2, 0), (-1, 1), (1, 1)][side];
+        const STEPS: [(i64, i64); 6] = [(-1, -1), (1, -1), (-2, 0), (2, 0), (-1, 1), (1, 1)];
+        let (halves, rows) = STEPS[side];
         Self { x: self.x + halves * WIDTH as i64 / 2, y: self.y + rows * HEIGHT as i64 }
     }
 }

@@ -31,6 +31,8 @@ pub(crate) struct Counter {
     range: usize,
     shape: Shape,
     neighbours: u32,
+    /// In order, the counts at which an outcome may change, from 0 to one past the highest.
+    breaks: Vec<u32>,
     level: Level,
     method: Method,
 }
@@ -54,19 +56,28 @@ impl Counter {
             Shape::Circle => Method::Rim(Rim::new(range, neighbours)),
             _ => Method::Sums(Sums::new(shape, range, neighbours)),
         };
-        Self { range, shape, neighbours, level, method }
+        let ends =
+            rule.birth.iter().chain(&rule.survival).flat_map(|run| [*run.start(), run.end() + 1]);
+        let ends = ends.chain([0]).filter(|&end| end <= neighbours + 1);
+        let mut breaks: Vec<_> = ends.flat_map(|end| [end, neighbours + 1 - end]).collect();
+        breaks.sort_unstable();
+        breaks.dedup();
+        Self { range, shape, neighbours, breaks, level, method }
     }
 
     /// The outcome that `lives` gives for whether a cell is alive and its live neighbours.
+    ///
+    /// It may ask the rule only about that count, or about the number of dead neighbours.
     pub(crate) fn outcome(&self, lives: impl Fn(bool, u32) -> bool) -> Outcome {
         Outcome([false, true].map(|alive| {
             // Every method counts the cell itself, where it lies between its neighbours.
             let itself = u32::from(alive && self.shape != Shape::Checkerboard);
             let mut runs: Vec<(u32, u32)> = Vec::new();
-            for count in (0..=self.neighbours).filter(|&count| lives(alive, count)) {
+            for pair in self.breaks.windows(2).filter(|pair| lives(alive, pair[0])) {
+                let (first, count) = (pair[0] + itself, pair[1] - pair[0]);
                 match runs.last_mut() {
-                    Some((start, length)) if *start + *length == count + itself => *length += 1,
-                    _ => runs.push((count + itself, 1)),
+                    Some((start, length)) if *start + *length == first => *length += count,
+                    _ => runs.push((first, count)),
                 }
             }
             runs
@@ -119,7 +130,8 @@ impl Counter {
     pub(crate) fn pieces(&self, rows: Range<usize>, words: usize, work: usize) -> Vec<Piece> {
         let piece_words = work / self.cost() / 64;
         // Each piece also adds up the rows around it, so it should be much higher than they are.
-        let height = (piece_words / words).max(8 * self.range).min(rows.len());
+        let least_height = (piece_words / words).max(8 * self.range);
+        let height = rows.len().div_ceil(1.max(rows.len() / least_height));
         let width = (piece_words / height + 1).next_multiple_of(VECTOR / 8);
         let cut = |all: Range<usize>, length| {
             all.clone().step_by(length).map(move |first| first..all.end.min(first + length))

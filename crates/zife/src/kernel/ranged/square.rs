@@ -1,14 +1,14 @@
 //! Counting in a square, the usual neighbourhood, with the same work at any range and no tables.
 //!
 //! A cell's *slope* is its count less that of the cell on its left. Going down a row changes it by
-//! just the four cells at the square's corners, and the running sum of a row's slopes gives its
-//! counts.
+//! just the four cells at the square's corners, so the running sum of those changes along the row
+//! takes one row's counts to the next's.
 
 use std::ops::Range;
 
 use fearless_simd::{Simd, prelude::*};
 
-use super::lanes::{self, GROUP, Lanes, cells_from};
+use super::lanes::{self, Lanes, cells_from};
 use super::{Counter, Job};
 use crate::pattern::bits;
 
@@ -45,46 +45,50 @@ impl Square {
         let words = (strip.len().next_multiple_of(length) + margin / 4) / 8 + 1;
         let row = |y| &sheet.row(0, y)[strip.start / 8..][..words];
         let nothing = vec![0; words];
-        let mut slopes = vec![zero; strip.len().div_ceil(length) * V::BITS];
-        // The count of the cell to the left of the strip.
-        let mut first_count = 0;
+        // Each cell's count less that of the cell before its lane, and the count of that one.
+        let vectors = strip.len().div_ceil(length);
+        let (mut in_lanes, mut before_lanes) = (vec![zero; vectors * V::BITS], vec![zero; vectors]);
+        let mut before_strip = 0;
         // The square comes in from above the first row, where it holds nothing.
         for lowest in 0..rows.len() + 2 * range {
             let gained = row(rows.start + lowest);
             let lost =
                 lowest.checked_sub(2 * range + 1).map_or(&nothing[..], |y| row(rows.start + y));
-            first_count = first_count + ones(gained, left..right) - ones(lost, left..right);
+            before_strip = before_strip + ones(gained, left..right) - ones(lost, left..right);
             let [gained, lost] = [gained, lost].map(bytemuck::cast_slice::<u64, u8>);
-            let mut before_vector = V::all(simd, first_count);
-            for (index, slopes) in slopes.chunks_exact_mut(V::BITS).enumerate() {
-                let at = index * length;
-                let corners = [
-                    cells_from::<S, S::u32s>(simd, gained, 8 * at + right),
-                    cells_from::<S, S::u32s>(simd, lost, 8 * at + left),
-                    !cells_from::<S, S::u32s>(simd, gained, 8 * at + left),
-                    !cells_from::<S, S::u32s>(simd, lost, 8 * at + right),
-                ];
-                let changes = add_in_nibbles::<S>(corners);
-                let (mut counts, mut in_lane) = ([[zero; GROUP]; 32 / GROUP], zero);
+            for (index, counts) in in_lanes.chunks_exact_mut(V::BITS).enumerate() {
+                let (left, right) = (8 * length * index + left, 8 * length * index + right);
+                let changes = add_in_nibbles::<S>([
+                    cells_from(simd, gained, right),
+                    cells_from(simd, lost, left),
+                    !cells_from::<S, S::u32s>(simd, gained, left),
+                    !cells_from::<S, S::u32s>(simd, lost, right),
+                ]);
+                let mut sum = zero;
                 for phase in 0..V::BITS {
                     let change =
                         V::from_bytes((changes[phase % 4] >> (phase as u32 & !3)).to_bytes());
                     // Each of the two inverted corners added one too many.
-                    slopes[phase] += (change & V::all(simd, 15)) - V::all(simd, 2);
-                    in_lane += slopes[phase];
-                    counts[phase / GROUP][phase % GROUP] = in_lane;
+                    sum += (change & V::all(simd, 15)) - V::all(simd, 2);
+                    counts[phase] += sum;
                 }
-                let Some(y) = lowest.checked_sub(2 * range) else { continue };
-                let through_lane = in_lane.running_sums();
-                let before_lane = before_vector + through_lane - in_lane;
+            }
+            let Some(y) = lowest.checked_sub(2 * range) else { continue };
+            // Sums across lanes are slow to arrive. In a loop of their own, several overlap.
+            let mut before_vector = V::all(simd, before_strip);
+            for (before, counts) in before_lanes.iter_mut().zip(in_lanes.chunks_exact(V::BITS)) {
+                let through_lane = counts[V::BITS - 1].running_sums();
+                *before = before_vector + through_lane - counts[V::BITS - 1];
                 before_vector += through_lane[V::LEN - 1];
-                let mut results = [zero; 2];
-                for (group, counts) in counts[..V::BITS / GROUP].iter().enumerate() {
-                    V::test(counts, before_lane, outcome, group, &mut results);
+            }
+            let alive = &bytemuck::cast_slice(row(rows.start + y + range))[margin / 8..];
+            let lives = &mut lives[y * width..][strip.clone()];
+            for (index, counts) in in_lanes.chunks_exact(V::BITS).enumerate() {
+                let (mut results, at) = ([zero; 2], index * length);
+                for (group, counts) in counts.as_chunks().0.iter().enumerate() {
+                    V::test(counts, before_lanes[index], outcome, group, &mut results);
                 }
-                let alive = bytemuck::cast_slice(row(rows.start + y + range));
-                let lives = &mut lives[y * width..][strip.clone()];
-                V::write_outcome(results, V::read(simd, alive, margin / 8 + at), lives, at);
+                V::write_outcome(results, V::read(simd, alive, at), lives, at);
             }
         }
     }
