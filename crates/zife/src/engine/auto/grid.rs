@@ -15,6 +15,8 @@ const BUSY: f64 = 0.35;
 /// The least generations between two looks. A move takes about 200 on the dense engine.
 const TILES_TURN: u32 = 16;
 const DENSE_TURN: u32 = 2048;
+/// On a thinner grid, many tiles would lie at an edge, where they cost several times as much.
+const THIN: usize = 256;
 /// The windows along each side of a dense board that stand for all of it.
 const SAMPLES: usize = 8;
 
@@ -23,10 +25,9 @@ impl Auto {
         let (width, height) = self.settings.grid.size().expect("the grid is bounded");
         while !progress.is_done() {
             let on_tiles = matches!(self.running, Running::Tiles(_));
-            // Turns grow with the run, so that the dense engine has time to find a long cycle.
-            let turn = (&self.looked - &self.began) / 4u8;
-            let due =
-                &self.looked + turn.max(if on_tiles { TILES_TURN } else { DENSE_TURN }.into());
+            // The dense engine's turns grow with the run, which gives it time to find a long cycle.
+            let dense_turn = ((&self.looked - &self.began) / 4u8).max(DENSE_TURN.into());
+            let due = &self.looked + if on_tiles { TILES_TURN.into() } else { dense_turn };
             if *progress.generation() < due {
                 let engine = self.running.engine_mut();
                 progress
@@ -38,8 +39,8 @@ impl Auto {
                     let awake = tiles.awake_cells() as f64 / (width * height) as f64;
                     (awake >= BUSY).then_some(EngineChoice::Dense)
                 }
-                // The next call will look.
-                _ if *progress.left() <= tiles::MARGIN.into() => {
+                // With too few generations left for a sample, the next call will look.
+                _ if width.min(height) < THIN || *progress.left() <= tiles::MARGIN.into() => {
                     return self.running.engine_mut().advance(progress);
                 }
                 _ => (self.sample_awake(progress)? <= QUIET).then_some(EngineChoice::Tiles),
