@@ -1,6 +1,6 @@
 //! Words of 64 cells, lowest bit leftmost, and the rows and blocks that are made of them.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch, prelude::*, u64x2, u64x4, u64x8};
 
 /// A word with its lowest `count` bits set, or all of them.
 #[inline(always)]
@@ -86,31 +86,64 @@ pub(super) fn padded(words: &[u64], narrow: usize, wide: usize) -> Vec<u64> {
     result
 }
 
-/// Swaps rows with columns in `LANES` separate blocks of 64×64 cells.
-#[inline(always)]
+/// Swaps rows with columns in 2, 4 or 8 separate blocks of 64×64 cells.
+///
+/// The vectors are explicit because, left to itself, the compiler makes AVX-512 gathers and
+/// scatters of the loops over rows, which are many times slower.
 pub(crate) fn transpose<const LANES: usize>(rows: &mut [[u64; LANES]; 64]) {
-    swap_corners::<LANES, 32>(rows);
-    swap_corners::<LANES, 16>(rows);
-    swap_corners::<LANES, 8>(rows);
-    swap_corners::<LANES, 4>(rows);
-    swap_corners::<LANES, 2>(rows);
-    swap_corners::<LANES, 1>(rows);
+    dispatch!(Level::new(), simd => match LANES {
+        2 => transpose_with::<_, u64x2<_>, LANES>(simd, rows),
+        4 => transpose_with::<_, u64x4<_>, LANES>(simd, rows),
+        _ => transpose_with::<_, u64x8<_>, LANES>(simd, rows),
+    });
 }
 
-/// Swaps the north-east and south-west quarters of every square of side `2 * SIDE`.
+/// Each of two passes takes eight rows at a time through three sizes of square, in registers.
 #[inline(always)]
-fn swap_corners<const LANES: usize, const SIDE: usize>(rows: &mut [[u64; LANES]; 64]) {
-    let west = u64::MAX / ((1 << SIDE) + 1);
-    for square in rows.chunks_exact_mut(2 * SIDE) {
-        let (north, south) = square.split_at_mut(SIDE);
-        for (north, south) in north.iter_mut().zip(south) {
-            let (mut upper, mut lower) = (*north, *south);
-            for lane in 0..LANES {
-                let difference = (upper[lane] >> SIDE ^ lower[lane]) & west;
-                upper[lane] ^= difference << SIDE;
-                lower[lane] ^= difference;
-            }
-            (*north, *south) = (upper, lower);
-        }
+fn transpose_with<S: Simd, V: SimdInt<S, Element = u64>, const LANES: usize>(
+    simd: S,
+    rows: &mut [[u64; LANES]; 64],
+) {
+    for first in 0..8 {
+        transpose_eight::<S, V, LANES, 8>(simd, rows, first);
+    }
+    for first in 0..8 {
+        transpose_eight::<S, V, LANES, 1>(simd, rows, 8 * first);
+    }
+}
+
+/// Transposes squares of `SIDE` cells as if each were one, among eight rows that are `SIDE` apart.
+#[inline(always)]
+fn transpose_eight<S: Simd, V: SimdInt<S, Element = u64>, const LANES: usize, const SIDE: usize>(
+    simd: S,
+    rows: &mut [[u64; LANES]; 64],
+    first: usize,
+) {
+    let mut eight = [V::splat(simd, 0); 8];
+    for (index, row) in eight.iter_mut().enumerate() {
+        *row = V::from_slice(simd, &rows[first + SIDE * index]);
+    }
+    swap_corners(&mut eight, [0, 1, 2, 3], 4, SIDE);
+    swap_corners(&mut eight, [0, 1, 4, 5], 2, SIDE);
+    swap_corners(&mut eight, [0, 2, 4, 6], 1, SIDE);
+    for (index, row) in eight.into_iter().enumerate() {
+        row.store_slice(&mut rows[first + SIDE * index]);
+    }
+}
+
+/// Swaps the eastern halves of some rows with the western halves of those `apart` below.
+#[inline(always)]
+fn swap_corners<S: Simd, V: SimdInt<S, Element = u64>>(
+    rows: &mut [V; 8],
+    northern: [usize; 4],
+    apart: usize,
+    side: usize,
+) {
+    let shift = (apart * side) as u32;
+    let west = u64::MAX / ((1 << shift) + 1);
+    for north in northern {
+        let difference = (rows[north] >> shift ^ rows[north + apart]) & west;
+        rows[north] ^= difference << shift;
+        rows[north + apart] ^= difference;
     }
 }

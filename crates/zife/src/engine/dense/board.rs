@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::dispatch;
+use fearless_simd::{Simd, dispatch, prelude::*, u64x2, u64x4, u64x8};
 
 use super::layout::{Axis, Layout, Mask, Region};
 use super::{fold, unfold};
@@ -91,35 +91,36 @@ impl Folded {
     /// Tells `visit` each line and position, and which of its cells have a bit in `planes`.
     #[inline(always)]
     fn visit(&self, planes: Range<usize>, visit: impl FnMut(usize, usize, &[u64])) {
-        match self.layout.lanes() {
-            2 => self.visit_lanes::<2>(planes, visit),
-            4 => self.visit_lanes::<4>(planes, visit),
-            _ => self.visit_lanes::<8>(planes, visit),
-        }
+        dispatch!(self.layout.instructions.level(), simd => match self.layout.lanes() {
+            2 => self.visit_vectors::<_, u64x2<_>>(simd, planes, visit),
+            4 => self.visit_vectors::<_, u64x4<_>>(simd, planes, visit),
+            _ => self.visit_vectors::<_, u64x8<_>>(simd, planes, visit),
+        })
     }
 
     #[inline(always)]
-    fn visit_lanes<const LANES: usize>(
+    fn visit_vectors<S: Simd, V: SimdInt<S, Element = u64>>(
         &self,
+        simd: S,
         planes: Range<usize>,
         mut visit: impl FnMut(usize, usize, &[u64]),
     ) {
-        dispatch!(self.layout.instructions.level(), _ => {
-            for Region { lines, positions, cells } in &self.regions {
-                for line in lines.clone() {
-                    let vectors = self.line(line).as_chunks::<LANES>().0;
-                    for position in positions.clone() {
-                        let vectors = &vectors[position * self.layout.planes..][planes.clone()];
-                        let mut occupied = vectors[0];
-                        for vector in &vectors[1..] {
-                            (0..LANES).for_each(|lane| occupied[lane] |= vector[lane]);
-                        }
-                        (0..LANES).for_each(|lane| occupied[lane] &= cells[lane]);
-                        visit(line, position, &occupied);
+        let words = planes.start * V::LEN..planes.end * V::LEN;
+        for Region { lines, positions, cells } in &self.regions {
+            let cells = V::from_slice(simd, &cells[..V::LEN]);
+            for line in lines.clone() {
+                let all_planes = self.line(line).chunks_exact(self.layout.planes * V::LEN);
+                for (position, all_planes) in
+                    positions.clone().zip(all_planes.skip(positions.start))
+                {
+                    let mut occupied = V::splat(simd, 0);
+                    for vector in all_planes[words.clone()].chunks_exact(V::LEN) {
+                        occupied |= V::from_slice(simd, vector);
                     }
+                    visit(line, position, (occupied & cells).as_slice());
                 }
             }
-        });
+        }
     }
 
     /// The number of cells with a bit in one of some planes.
