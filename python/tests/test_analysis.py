@@ -18,10 +18,10 @@ STUDY = {"runs": 12, "rule": ["life", "highlife"], "order": ["zigzag", "alpha=0.
 
 def test_identify_takes_what_a_universe_does():
     glider = zife.Universe("bo$2bo$3o!")
-    found = zife.identify(glider)
+    [found] = zife.identify(glider)
     assert (found["apgcode"], found["displacement"], glider.generation) == ("xq4_153", (1, 1), 0)
-    assert zife.identify([[0, 1, 0]] * 3)["period"] == 2
-    assert zife.identify("acorn", generations=10)["kind"] == "unknown"
+    assert zife.identify([[0, 1, 0]] * 3)[0]["period"] == 2
+    assert zife.identify("acorn", generations=10)[0]["kind"] == "unknown"
     table = pd.DataFrame(zife.identify([glider, "block", np.ones((1, 1))]))
     assert list(table["kind"]) == ["spaceship", "still-life", "dies"]
 
@@ -30,7 +30,7 @@ def test_a_census_names_soups_that_hold_its_objects():
     table = pd.DataFrame(zife.census(100, seed="python"))
     assert list(table) == ["apgcode", "count", "name", "samples"]
     rarest = table.iloc[-1]
-    objects = zife.identify(rarest["samples"][0])["objects"]
+    objects = zife.identify(rarest["samples"][0])[0]["objects"]
     assert rarest["apgcode"] in [one["apgcode"] for one in objects]
 
 

@@ -6,7 +6,7 @@ import functools
 import itertools
 import os
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, overload
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,34 +32,18 @@ SOUPS_IN_A_PART = 5000
 UPDATES_IN_A_PART = 10**10
 
 
-@overload
 def identify(
-    source: Source,
-    *,
-    generations: float | None = ...,
-    time_limit: float | None = ...,
-    **options: Unpack[Options],
-) -> Row: ...
-@overload
-def identify(
-    source: list[Any],
-    *,
-    generations: float | None = ...,
-    time_limit: float | None = ...,
-    **options: Unpack[Options],
-) -> Any: ...
-def identify(
-    source: Any,
+    source: Source | Sequence[Any],
     *,
     generations: float | None = None,
     time_limit: float | None = None,
     **options: Unpack[Options],
-) -> Row | list[Row]:
-    """Find out what a pattern does in the end, as a row whose "kind" says which fields are set.
+) -> list[Row]:
+    """Find out what patterns do in the end: a row for each, whose "kind" says which fields are set.
 
     Args:
         source: A universe, which stays as it is, or what `Universe` takes along with `options`.
-            A list of universes, names, paths or arrays gives a list of rows.
+            Or a list of universes, names, paths and arrays.
         generations: The kind is "unknown" after this many generations: by default a million, or
             fewer for a large pattern.
         time_limit: It is also "unknown" after this many seconds.
@@ -78,7 +62,7 @@ def identify(
 
     if isinstance(source, (list, tuple)) and all(map(is_source, source)):
         return [row(one) for one in source]
-    return row(source)
+    return [row(source)]
 
 
 def census(

@@ -2,9 +2,9 @@
 
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use crate::crew::{self, Tick};
+use crate::crew::Tick;
 use crate::engine::stack::{Plan, Stack, Work};
 use crate::pattern::Bitmap;
 use crate::splitmix::splitmix;
@@ -15,37 +15,6 @@ use crate::{Pattern, Settings, Universe, UniverseError};
 /// It has at most 15 digits, so that spreadsheets and JavaScript keep it exact.
 pub fn run_seed(seed: u64, run: u64) -> u64 {
     splitmix(splitmix(seed ^ u64::from_le_bytes(*b"many run"), 0), run) >> 15
-}
-
-/// Advances boards that each fill the grid of `settings` and have its rule's planes, on every core.
-///
-/// In a random order, board `i` draws from [`run_seed`]`(settings.seed, i)`. `watch` is told the
-/// generations run so far, summed over the boards. After an error, some boards may be advanced.
-pub(crate) fn advance_boards(
-    boards: &mut [Bitmap],
-    settings: &Settings,
-    generations: u64,
-    watch: &mut dyn FnMut(u64) -> ControlFlow<()>,
-) -> Result<(), UniverseError> {
-    let work = Work { boards: boards.len() as u64, generations, looks: 0 };
-    let batching = Batching::new(settings, work, work.boards)?;
-    let batches = boards.chunks_mut(batching.size()).zip((0..).step_by(batching.size()));
-    let threads = settings.thread_limit().min(batches.size_hint().0);
-    let batches = Mutex::new(batches);
-    let next = || batches.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let results = crew::together(threads, watch, |tick| {
-        while let Some((boards, first)) = next() {
-            let seeds = (first..).take(boards.len()).map(|run| run_seed(settings.seed, run));
-            let mut batch = batching.start(boards, seeds.collect())?;
-            batch.advance(generations, tick)?;
-            match batch {
-                Batch::Stacked(stack) => stack.read(boards),
-                Batch::Alone(universe) => boards[0] = board_of(&universe),
-            }
-        }
-        Ok(())
-    });
-    results.into_iter().collect()
 }
 
 /// How the boards of one model are run.
@@ -64,20 +33,12 @@ impl Batching {
             settings.max_memory = Some(settings.memory_limit() / at_once);
             settings.threads = NonZeroUsize::new(1);
         }
-        Ok(Self { plan: Plan::new(&settings, work), settings })
+        Ok(Self { plan: work.suits_stacks(&settings).then(|| Plan::new(&settings)), settings })
     }
 
     /// The most boards in a batch.
     pub(crate) fn size(&self) -> usize {
         self.plan.as_ref().map_or(1, |plan| plan.capacity())
-    }
-
-    fn start(&self, boards: &[Bitmap], seeds: Vec<u64>) -> Result<Batch, UniverseError> {
-        let Some(plan) = &self.plan else {
-            let settings = Settings { seed: seeds[0], ..self.settings.clone() };
-            return Ok(Batch::Alone(universe_of(&boards[0], settings)?));
-        };
-        Ok(Batch::Stacked(Stack::new(plan.clone(), boards, seeds)))
     }
 
     /// A batch of the patterns that some seeds give.
@@ -86,12 +47,13 @@ impl Batching {
         seeds: Vec<u64>,
         pattern: impl Fn(u64) -> Pattern,
     ) -> Result<Batch, UniverseError> {
-        if self.plan.is_none() {
+        let Some(plan) = &self.plan else {
             let settings = Settings { seed: seeds[0], ..self.settings.clone() };
             return Ok(Batch::Alone(Universe::new(pattern(seeds[0]), settings)?));
-        }
-        let boards = seeds.iter().map(|&seed| whole_grid(&pattern(seed), &self.settings));
-        self.start(&boards.collect::<Vec<_>>(), seeds)
+        };
+        let boards: Vec<_> =
+            seeds.iter().map(|&seed| whole_grid(&pattern(seed), &self.settings)).collect();
+        Ok(Batch::Stacked(Stack::new(plan.clone(), &boards, seeds, &self.settings.generation)))
     }
 }
 
@@ -104,15 +66,11 @@ pub(crate) enum Batch {
 impl Batch {
     /// `tick` is told generations times boards.
     pub(crate) fn advance(&mut self, generations: u64, tick: Tick) -> Result<(), UniverseError> {
-        let mut tell =
-            |done| tick(done).is_continue().then_some(()).ok_or(UniverseError::Cancelled);
         match self {
-            Self::Stacked(stack) => (0..generations).step_by(32).try_for_each(|done| {
-                let steps = (generations - done).min(32);
-                (0..steps).for_each(|_| stack.step());
-                tell(steps * stack.boards() as u64)
-            }),
+            Self::Stacked(stack) => stack.advance(generations, tick),
             Self::Alone(universe) => {
+                let mut tell =
+                    |done| tick(done).is_continue().then_some(()).ok_or(UniverseError::Cancelled);
                 let (start, mut told) = (universe.generation().clone(), 0);
                 universe.advance_watched(generations, &mut |generation| {
                     let done = u64::try_from(generation - &start).unwrap_or(generations);
@@ -142,11 +100,6 @@ impl Batch {
             Self::Alone(universe) => vec![universe.population().try_into().unwrap_or(u64::MAX)],
         }
     }
-}
-
-fn universe_of(board: &Bitmap, settings: Settings) -> Result<Universe, UniverseError> {
-    let (left, top) = settings.grid.top_left();
-    Universe::new(Pattern::from_raster(board.clone()).translated(left, top), settings)
 }
 
 fn board_of(universe: &Universe) -> Bitmap {

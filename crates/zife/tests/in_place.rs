@@ -8,7 +8,7 @@ use zife_reference::{Board, Grid, Rule};
 #[test]
 fn every_form_agrees_with_the_reference_and_allocates_nothing() {
     let (life, mut random) = (Rule::parse("B3/S23"), support::Random::new(1));
-    for width in (1..=70).chain([127, 128, 129, 2047, 2048, 2049, 2050, 4096, 4097, 6200]) {
+    for width in (1..=70).chain([127, 128, 129, 200, 4095, 4096, 4097, 4098, 8192, 8193, 12_400]) {
         for (height, density) in [(1, 0.7), (2, 0.5), (3, 1.0), (3, 0.0), (17, 0.4)] {
             let mut flat: Vec<u8> =
                 (0..width * height).map(|_| random.chance(density).into()).collect();

@@ -1,19 +1,17 @@
-//! One generation of Life on a box, with no allocation.
+//! One generation of Life on a box, with no allocation: rows pass through the stack as bits.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch};
 
+use super::words::{all_bits, pack, unpack};
 use super::{BoardError, Cell};
 
-/// The columns that are stepped together, top to bottom, with two rows of bytes on the stack.
-const WIDE: usize = 2048;
-
-/// The same for a narrow board, where clearing the wide rows would take longer than the step.
-const NARROW: usize = 62;
+/// The words of each row that are stepped together, top to bottom.
+const STRIP: usize = 64;
 
 /// Steps a board that is a list of rows, such as a `Vec<Vec<i32>>` or a `[[u8; 64]; 64]`.
 pub fn step<T: Cell>(rows: &mut [impl AsMut<[T]>]) -> Result<(), BoardError> {
     let width = rows.first_mut().map_or(0, |row| row.as_mut().len());
-    dispatch!(Level::new(), _ => {
+    dispatch!(Level::new(), simd => with_width(width, #[inline(always)] |width| {
         for (row, cells) in rows.iter_mut().map(AsMut::as_mut).enumerate() {
             if cells.len() != width {
                 return Err(BoardError::Ragged { row, length: cells.len(), width });
@@ -21,11 +19,11 @@ pub fn step<T: Cell>(rows: &mut [impl AsMut<[T]>]) -> Result<(), BoardError> {
                 return Err(BoardError::Value { row, column });
             }
         }
-        for left in (0..width).step_by(WIDE) {
-            step_strip(rows.iter_mut().map(AsMut::as_mut), left, width);
+        for left in (0..width).step_by(64 * STRIP) {
+            step_strip(simd, rows.iter_mut().map(AsMut::as_mut), left, width);
         }
         Ok(())
-    })
+    }))
 }
 
 /// Steps a board that is one slice, row after row.
@@ -34,34 +32,72 @@ pub fn step_flat<T: Cell>(cells: &mut [T], width: usize) -> Result<(), BoardErro
         let row = cells.len().checked_div(width).unwrap_or(0);
         return Err(BoardError::Ragged { row, length: cells.len() - row * width, width });
     }
-    dispatch!(Level::new(), _ => {
+    dispatch!(Level::new(), simd => {
         if let Some(cell) = first_wrong(cells) {
             return Err(BoardError::Value { row: cell / width, column: cell % width });
         }
-        for left in (0..width.min(cells.len())).step_by(WIDE) {
-            step_strip(cells.chunks_exact_mut(width), left, width);
-        }
+        // A single column steps as a single row does.
+        let width = if width == 1 { cells.len() } else { width.min(cells.len()) };
+        with_width(width, #[inline(always)] |width| for left in (0..width).step_by(64 * STRIP) {
+            step_strip(simd, cells.chunks_exact_mut(width), left, width);
+        });
         Ok(())
     })
+}
+
+/// Compiles `work` apart for each of the narrowest widths, which loops would dwarf.
+#[inline(always)]
+fn with_width<R>(width: usize, mut work: impl FnMut(usize) -> R) -> R {
+    match width {
+        1 => work(1),
+        2 => work(2),
+        3 => work(3),
+        4 => work(4),
+        _ => work(width),
+    }
 }
 
 #[inline(always)]
 fn first_wrong<T: Cell>(cells: &[T]) -> Option<usize> {
     // A search cannot be vectorised, so first see whether there is anything to find.
     let is_wrong = |cell: &T| !(*cell >> 1).is_zero();
-    let mut all = T::zero();
-    for &cell in cells {
-        all = all | cell;
-    }
-    if is_wrong(&all) { cells.iter().position(is_wrong) } else { None }
+    if is_wrong(&all_bits(cells)) { cells.iter().position(is_wrong) } else { None }
 }
 
 #[inline(always)]
-fn step_strip<'a, T: Cell>(rows: impl Iterator<Item = &'a mut [T]>, left: usize, width: usize) {
-    if width <= NARROW {
-        step_columns::<T, { NARROW + 2 }>(rows, left, width);
+fn step_strip<'a, T: Cell>(
+    simd: impl Simd,
+    rows: impl Iterator<Item = &'a mut [T]>,
+    left: usize,
+    width: usize,
+) {
+    if width <= 64 {
+        step_word(simd, rows, width);
     } else {
-        step_columns::<T, { WIDE + 2 }>(rows, left, width);
+        step_words(simd, rows, left, width);
+    }
+}
+
+/// As [`step_words`] for rows of one word, which stay in registers.
+#[inline(always)]
+fn step_word<'a, T: Cell>(
+    simd: impl Simd,
+    mut rows: impl Iterator<Item = &'a mut [T]>,
+    width: usize,
+) {
+    let mut around = [[0; 3]; 3];
+    let mut last: Option<&mut [T]> = None;
+    loop {
+        let (next, mut word) = (rows.next(), [0]);
+        if let Some(row) = &next {
+            pack(simd, &row[..width], 0, &mut word);
+        }
+        around = [around[1], around[2], [0, word[0], 0]];
+        if let Some(row) = last {
+            unpack(simd, &[lives(around)], &mut row[..width], |_, bit| T::of_state(bit));
+        }
+        let Some(next) = next else { return };
+        last = Some(next);
     }
 }
 
@@ -70,38 +106,56 @@ fn step_strip<'a, T: Cell>(rows: impl Iterator<Item = &'a mut [T]>, left: usize,
 /// The next strip needs the old states of this one's last column. So that column keeps them,
 /// with its new states in the second bit, until the next strip has passed.
 #[inline(always)]
-fn step_columns<'a, T: Cell, const BYTES: usize>(
+fn step_words<'a, T: Cell>(
+    simd: impl Simd,
     mut rows: impl Iterator<Item = &'a mut [T]>,
     left: usize,
     width: usize,
 ) {
-    let right = width.min(left + BYTES - 2);
-    // The strip with the column on each side of it, where there is one.
-    let (first, end) = (left.saturating_sub(1), width.min(right + 1));
-    // The old row above, and the sum of each column over three rows, from column `left - 1`.
-    let (mut above, mut sums) = ([0; BYTES], [0; BYTES]);
-    let old = |cell: &T| cell.as_() & 1;
-    let mut next = rows.next();
-    while let Some(row) = next {
-        next = rows.next();
-        let (below, exists) = next.as_deref().map_or((&*row, 0), |below| (below, 1));
-        let cells = row[first..end].iter().zip(&below[first..end]);
-        let columns = sums[first + 1 - left..].iter_mut().zip(&mut above);
-        for ((sum, above), (cell, below)) in columns.zip(cells) {
-            (*sum, *above) = (*above + old(cell) + (below.as_() & exists), old(cell));
+    let right = width.min(left + 64 * STRIP);
+    let count = (right - left).div_ceil(64).min(STRIP);
+    // Three old rows, with a word on each side for the column there.
+    let (mut old, mut new) = ([[0; STRIP + 2]; 3], [0; STRIP]);
+    let [mut above, mut middle, mut below] = old.each_mut();
+    let mut last: Option<&mut [T]> = None;
+    loop {
+        let next = rows.next();
+        (above, middle, below) = (middle, below, above);
+        match &next {
+            Some(row) => {
+                below[0] = if left > 0 { u64::from(row[left - 1].as_()) << 63 } else { 0 };
+                pack(simd, &row[left..width.min(right + 1)], 0, &mut below[1..]);
+            }
+            None => below[..count + 2].fill(0),
         }
-
-        let last = row[right - 1];
-        let blocks = sums.iter().zip(&sums[1..]).zip(&sums[2..]);
-        for (cell, ((west, middle), east)) in row[left..right].iter_mut().zip(blocks) {
-            // Three neighbours, or two and the cell itself.
-            *cell = ((west + middle + east - cell.as_()) | cell.as_() == 3).into();
+        if let Some(row) = last {
+            for at in 0..count {
+                new[at] =
+                    lives([&above, &middle, &below].map(|row| [row[at], row[at + 1], row[at + 2]]));
+            }
+            let kept = row[right - 1];
+            unpack(simd, &new, &mut row[left..right], |_, bit| T::of_state(bit));
+            if right < width {
+                row[right - 1] = row[right - 1] << 1 | kept;
+            }
+            if left > 0 {
+                row[left - 1] = row[left - 1] >> 1;
+            }
         }
-        if right < width {
-            row[right - 1] = row[right - 1] << 1 | last;
-        }
-        if left > 0 {
-            row[left - 1] = row[left - 1] >> 1;
-        }
+        let Some(next) = next else { return };
+        last = Some(next);
     }
+}
+
+/// The next states of the middle one of nine words.
+#[inline(always)]
+fn lives(words: [[u64; 3]; 3]) -> u64 {
+    let add = |a: u64, b: u64, c: u64| (a ^ b ^ c, a & b | (a ^ b) & c);
+    let row = |[west, own, east]: [u64; 3]| add(own << 1 | west >> 63, own, own >> 1 | east << 63);
+    let (above, middle, below) = (row(words[0]), row(words[1]), row(words[2]));
+    let ((ones, carry), (twos, fours)) =
+        (add(above.0, middle.0, below.0), add(above.1, middle.1, below.1));
+    // The nine add up to three, or to four with the cell itself.
+    let (three, four) = (ones & (carry ^ twos) & !fours, !ones & !(carry ^ twos) & (carry ^ fours));
+    three | four & words[1][1]
 }

@@ -15,6 +15,7 @@ mod packing;
 mod stack;
 mod stepper;
 mod unfolded;
+mod words;
 
 use num_traits::{AsPrimitive, PrimInt};
 

@@ -7,11 +7,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::{Cell, StepError, Stepper};
-use crate::batch::{advance_boards, run_seed};
-use crate::crew::{self, Watch};
+use crate::batch::run_seed;
+use crate::crew::{self, Tick, Watch};
+use crate::engine::stack::{Plan, Stack, Work};
 use crate::engine::threads;
-use crate::grid::Surface;
-use crate::pattern::Bitmap;
+use crate::pattern::{Bitmap, Raster};
 use crate::{Settings, UniverseError};
 
 /// Fewer cells, or updates, are done before another thread would have woken.
@@ -54,14 +54,7 @@ impl Stepper {
         };
         let mut boards = boards.into_iter().collect::<Result<Vec<_>, _>>()?;
 
-        let is_plain = matches!(self.settings.grid.surface, Surface::Box | Surface::Torus);
-        if is_plain && boards.len() >= MANY && width.max(height) <= SMALL {
-            advance_boards(&mut boards, &self.settings, generations, watch)?;
-        } else {
-            let updates = generations.saturating_mul(cells.len() as u64);
-            let threads = if updates < WORTH_THREADS { 1 } else { threads.min(boards.len()) };
-            self.advance_each(&mut boards, generations, threads, watch)?;
-        }
+        self.advance_boards(&mut boards, generations, watch)?;
         self.settings.generation += generations;
 
         let unpack = |(cells, board): (&mut [T], Bitmap)| board.get_states(cells);
@@ -72,38 +65,64 @@ impl Stepper {
         Ok(())
     }
 
-    /// Each thread takes one board after another, with a stepper that is kept for the next call.
-    fn advance_each(
+    /// Each thread takes one batch after another: a stack, or else a board.
+    fn advance_boards(
         &mut self,
         boards: &mut [Bitmap],
         generations: u64,
-        threads: usize,
         watch: Watch,
     ) -> Result<(), StepError> {
-        let Self { settings, crew, .. } = self;
+        let Self { settings, board, plan, crew, .. } = self;
+        let (width, height) = board.size();
+        let work = Work { boards: boards.len() as u64, generations, looks: 0 };
+        let plan =
+            (boards.len() >= MANY && width.max(height) <= SMALL && work.suits_stacks(settings))
+                .then(|| &*plan.get_or_insert_with(|| Plan::new(settings)));
+        let size = plan.map_or(1, |plan| plan.capacity());
+        let updates = generations.saturating_mul((boards.len() * width * height) as u64);
+        let threads = match updates {
+            ..WORTH_THREADS => 1,
+            _ => settings.thread_limit().min(boards.len().div_ceil(size)),
+        };
+
         let share = NonZeroUsize::new(settings.thread_limit() / threads);
         crew.retain(|member| member.settings.threads == share);
         while crew.len() < threads {
             let max_memory = Some(settings.memory_limit() / threads as u64);
             crew.push(Self::new(Settings { threads: share, max_memory, ..settings.clone() })?);
         }
-        let (members, boards) =
-            (Mutex::new(crew.iter_mut()), Mutex::new(boards.iter_mut().zip(0..)));
+        let members = Mutex::new(crew.iter_mut());
+        let batches = Mutex::new(boards.chunks_mut(size).zip((0..).step_by(size)));
         let results = crew::together(threads, watch, |tick| {
             let member = next(&members).expect("there is one for each thread");
-            while let Some((board, index)) = next(&boards) {
-                member.settings.seed = run_seed(settings.seed, index);
-                member.settings.generation.clone_from(&settings.generation);
-                std::mem::swap(Arc::make_mut(&mut member.board), board);
-                member.advance_board(generations.into(), &mut |_| tick(0))?;
-                std::mem::swap(Arc::make_mut(&mut member.board), board);
-                if tick(generations).is_break() {
-                    return Err(UniverseError::Cancelled);
+            while let Some((boards, first)) = next(&batches) {
+                let seed = |index| run_seed(settings.seed, index);
+                if let Some(plan) = plan {
+                    let seeds = (first..).take(boards.len()).map(seed).collect();
+                    let mut stack = Stack::new(plan.clone(), boards, seeds, &settings.generation);
+                    stack.advance(generations, tick)?;
+                    stack.read(boards);
+                } else {
+                    member.settings.seed = seed(first);
+                    member.settings.generation.clone_from(&settings.generation);
+                    member.advance_borrowed(&mut boards[0], generations, tick)?;
                 }
             }
             Ok(())
         });
-        Ok(results.into_iter().collect::<Result<(), _>>()?)
+        Ok(results.into_iter().collect::<Result<(), UniverseError>>()?)
+    }
+
+    fn advance_borrowed(
+        &mut self,
+        board: &mut Bitmap,
+        generations: u64,
+        tick: Tick,
+    ) -> Result<(), UniverseError> {
+        std::mem::swap(Arc::make_mut(&mut self.board), board);
+        self.advance_board(generations.into(), &mut |_| tick(0))?;
+        std::mem::swap(Arc::make_mut(&mut self.board), board);
+        if tick(generations).is_break() { Err(UniverseError::Cancelled) } else { Ok(()) }
     }
 }
 

@@ -8,6 +8,7 @@ use num_traits::ToPrimitive;
 
 use super::Cell;
 use super::unfolded::Unfolded;
+use crate::engine::stack::Plan;
 use crate::engine::{Engine, Progress, choice};
 use crate::pattern::{Bitmap, Body};
 use crate::rule::Transition;
@@ -75,7 +76,8 @@ pub struct Stepper {
     pub(super) board: Arc<Bitmap>,
     unfolded: Option<Unfolded>,
     engine: Option<Box<dyn Engine>>,
-    /// For stacks, one for each thread.
+    /// For stacks: the code for many small boards, and a stepper for each thread.
+    pub(super) plan: Option<Arc<Plan>>,
     pub(super) crew: Vec<Self>,
 }
 
@@ -85,7 +87,7 @@ impl Stepper {
         let (width, height) = settings.grid.size().ok_or(StepError::Unbounded)?;
         Universe::new(Pattern::default(), settings.clone())?;
         let board = Arc::new(Bitmap::new(width, height, settings.rule.planes()));
-        Ok(Self { settings, board, unfolded: None, engine: None, crew: Vec::new() })
+        Ok(Self { settings, board, unfolded: None, engine: None, plan: None, crew: Vec::new() })
     }
 
     /// The rule, grid, order and the rest. The generation counts on from call to call.

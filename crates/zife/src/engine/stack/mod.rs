@@ -13,12 +13,13 @@ use fearless_simd::dispatch;
 
 use self::kernel::Layout;
 use self::words::Word;
+use crate::crew::Tick;
 use crate::grid::Surface;
 use crate::kernel::{Routine, Spills, Vectors};
 use crate::order::draws::{AlphaMask, Turns};
 use crate::pattern::Bitmap;
 use crate::rule::Transition;
-use crate::{EngineChoice, Order, Settings};
+use crate::{BigUint, EngineChoice, Order, Settings, UniverseError};
 
 /// The longest side. Beyond it a stack outgrows the cache, and one board fills the vectors anyway.
 const LONGEST: usize = 160;
@@ -47,8 +48,19 @@ pub(crate) struct Work {
 }
 
 impl Work {
+    /// Whether stacks can run these settings, and faster than an engine for each board.
+    pub(crate) fn suits_stacks(self, settings: &Settings) -> bool {
+        let Some((width, height)) = settings.grid.size() else { return false };
+        let can_run = matches!(settings.rule.transition, Transition::Nearest(_))
+            && matches!(settings.grid.surface, Surface::Box | Surface::Torus)
+            && !matches!(settings.order, Order::Shuffle | Order::Uniform)
+            && matches!(settings.engine, EngineChoice::Auto | EngineChoice::Dense)
+            && width.max(height) <= LONGEST;
+        can_run && self.pays(settings, (width * height) as f64)
+    }
+
     /// A stack costs the same however few of its bits are boards.
-    fn suits_stacks(self, settings: &Settings, cells: f64) -> bool {
+    fn pays(self, settings: &Settings, cells: f64) -> bool {
         let bits = 64 * settings.instructions.lanes() as u64;
         let [generations, looks] = [self.generations, self.looks].map(|count| count as f64);
         let stacked = self.boards.div_ceil(bits) as f64 * (generations + 2.0 * looks) * cells;
@@ -73,19 +85,13 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// A plan, if stacks can run these settings, and faster than an engine for each board.
-    pub(crate) fn new(settings: &Settings, work: Work) -> Option<Arc<Self>> {
-        let Transition::Nearest(table) = &settings.rule.transition else { return None };
-        let (width, height) = settings.grid.size()?;
-        let can_run = matches!(settings.grid.surface, Surface::Box | Surface::Torus)
-            && !matches!(settings.order, Order::Shuffle | Order::Uniform)
-            && matches!(settings.engine, EngineChoice::Auto | EngineChoice::Dense)
-            && width.max(height) <= LONGEST;
-        (can_run && work.suits_stacks(settings, (width * height) as f64)).then(|| {
-            let (layout, routine) = (Layout::new(settings), kernel::compile(settings, table));
-            let (settings, words) = (settings.clone(), Word::all(&layout));
-            Arc::new(Self { settings, layout, words, routine })
-        })
+    /// For settings that suit stacks.
+    pub(crate) fn new(settings: &Settings) -> Arc<Self> {
+        let Transition::Nearest(table) = &settings.rule.transition else {
+            unreachable!("a longer range does not suit stacks")
+        };
+        let (layout, routine) = (Layout::new(settings), kernel::compile(settings, table));
+        Arc::new(Self { settings: settings.clone(), layout, words: Word::all(&layout), routine })
     }
 
     /// The most boards in a stack.
@@ -162,7 +168,12 @@ pub(crate) struct Stack {
 
 impl Stack {
     /// The boards have the grid's size and the rule's planes.
-    pub(crate) fn new(plan: Arc<Plan>, boards: &[Bitmap], seeds: Vec<u64>) -> Self {
+    pub(crate) fn new(
+        plan: Arc<Plan>,
+        boards: &[Bitmap],
+        seeds: Vec<u64>,
+        generation: &BigUint,
+    ) -> Self {
         let Layout { width, height, planes, .. } = plan.layout;
         let (mut cells, earlier) = (plan.vectors(planes), plan.vectors(planes));
         for plane in 0..planes {
@@ -175,15 +186,23 @@ impl Stack {
             Order::ShuffleOnce => (plan.turns(&seeds), plan.vectors(planes)),
             _ => (vec![Vectors::default()], Vectors::default()),
         };
-        let generation = plan.settings.generation.iter_u64_digits().next().unwrap_or(0);
+        let generation = generation.iter_u64_digits().next().unwrap_or(0);
         Self { plan, seeds, generation, cells, earlier, masks, scratch, spills: Spills::default() }
     }
 
-    pub(crate) fn boards(&self) -> usize {
-        self.seeds.len()
+    /// `tick` is told generations times boards.
+    pub(crate) fn advance(&mut self, generations: u64, tick: Tick) -> Result<(), UniverseError> {
+        for done in (0..generations).step_by(32) {
+            let steps = (generations - done).min(32);
+            (0..steps).for_each(|_| self.step());
+            if tick(steps * self.seeds.len() as u64).is_break() {
+                return Err(UniverseError::Cancelled);
+            }
+        }
+        Ok(())
     }
 
-    pub(crate) fn step(&mut self) {
+    fn step(&mut self) {
         let Self { plan, cells, earlier, masks, scratch, spills, .. } = self;
         if let Order::Alpha(chance) = plan.settings.order {
             let length = scratch.len() / self.seeds.len();
@@ -238,7 +257,7 @@ impl Stack {
                 }),
             }
         });
-        counts.truncate(self.boards());
+        counts.truncate(self.seeds.len());
         counts
     }
 }
