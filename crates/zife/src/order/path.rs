@@ -107,14 +107,17 @@ impl Path {
         stream: u64,
         mut pause: impl FnMut() -> Result<(), E>,
     ) -> Result<(), E> {
-        let list = &mut self.list;
-        list.clear();
-        list.reserve_exact(self.width * self.height);
+        // The memory stays untouched until its turn.
+        if self.list.is_empty() {
+            self.list = vec![(0, 0); self.width * self.height];
+        }
+        let (list, mut cell) = (&mut self.list[..], 0);
         for y in 0..self.height as u32 {
             for x in 0..self.width as u32 {
-                let cell = list.len();
-                list.push((x, y));
-                list.swap(cell, scaled(splitmix(stream, cell as u64), cell as u64 + 1).0 as usize);
+                let turn = scaled(splitmix(stream, cell as u64), cell as u64 + 1).0 as usize;
+                list[cell] = list[turn];
+                list[turn] = (x, y);
+                cell += 1;
                 if cell % Self::BATCH == 0 {
                     pause()?;
                 }

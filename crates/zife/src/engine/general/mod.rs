@@ -87,7 +87,7 @@ impl Updater for General {
         progress: &mut Progress,
     ) -> Result<u64, UniverseError> {
         let Self { path, margin, update, level } = self;
-        let affordable = UPDATES_PER_STEP / margin.range.pow(2);
+        let affordable = UPDATES_PER_STEP / margin.rim.range.pow(2);
         let generations = most.min((affordable / path.len().max(1)).max(1) as u64);
         // A cancelled step leaves only this copy half done.
         let mut cells = margin.around(board);

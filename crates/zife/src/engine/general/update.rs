@@ -128,7 +128,7 @@ fn nearest(
     const { assert!(cfg!(target_endian = "little"), "a row's words are read as bytes") };
     let (row, plane_bytes) = (8 * cells.row_words(), 8 * cells.plane(0).len());
     let bytes: &mut [u8] = bytemuck::cast_slice_mut(cells.words_mut());
-    let (mut nine, mut middles) = ([0; 8], [0; 8]);
+    let (mut nine, mut middles, rim) = ([0; 8], [0; 8], margin.rim);
     for &place in places {
         let (x, y) = (place.0 as usize, place.1 as usize);
         let corner = |plane: usize| plane * plane_bytes + y * row + x / 8;
@@ -144,7 +144,7 @@ fn nearest(
             let flip = flips >> plane & 1;
             let pair = middle ^ u16::from(flip) << (x % 8 + 1);
             bytes[corner(plane) + row..][..2].copy_from_slice(&pair.to_le_bytes());
-            if margin.has_ghosts(place) && flip == 1 {
+            if rim.contains(place) && flip == 1 {
                 for &(x, y) in margin.ghosts_of(place) {
                     bytes[plane * plane_bytes + y as usize * row + x as usize / 8] ^= 1 << (x % 8);
                 }
