@@ -220,6 +220,9 @@ pub fn orders(table: &Table) -> Result<()> {
         slowest(table, order, 6.0, |seed| run(&drawn_rule(seed, false), order))?;
     }
     run("B1357/S1357", "zigzag")?.share(table, "zigzag, parity rule", 6.0)?;
+    run("B2/S345/C4", "zigzag")?.share(table, "zigzag, Star Wars", 6.0)?;
+    let thin = Run::new("life", Grid::torus(1_000_000, 3), "zigzag", 100)?;
+    thin.share(table, "zigzag, 1000000×3 torus", 6.0)?;
     for (order, target) in [("alpha=0.5", 2.0), ("alpha=0.907", 2.0), ("shuffle-once", 0.8)] {
         run("life", order)?.share(table, order, target)?;
     }
