@@ -11,9 +11,10 @@
 //! Under a B0 rule whose background blinks, every full time starts at an even generation.
 
 mod base;
-mod bucket;
 mod collect;
 mod convert;
+mod index;
+mod lookup;
 mod pace;
 mod root;
 mod set;
@@ -77,11 +78,11 @@ pub(crate) fn start(
     let Transition::Nearest(table) = &rule.transition else { unreachable!("it was refused") };
     let (tables, limit) = (table.against_background(), settings.memory_limit());
     let full = |_| UniverseError::OutOfMemory { generation: generation.clone(), limit };
-    let mut store = Store::new(rule.planes(), limit, *instructions).map_err(full)?;
+    let mut store = Store::new(rule.planes(), limit).map_err(full)?;
     let (tree, (left, top)) = pattern.to_tree();
     let root = convert::import(&tree, &mut store).map_err(full)?;
     // A batch holds on to some thousands of bytes for each of its nodes, at each level.
-    let batch = ((limit >> 16) / rule.planes() as u64).clamp(1, 256) as usize;
+    let batch = ((limit >> 16) / rule.planes() as u64).clamp(1, 128) as usize;
     Ok(Box::new(HashLife {
         solver: Solver::new(Base::new(tables, rule.states, rule.planes(), *instructions), batch),
         store,

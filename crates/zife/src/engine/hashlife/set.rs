@@ -1,16 +1,11 @@
-//! Records that are stored once each, and found by their keys a batch at a time.
-//!
-//! A look-up misses the cache twice, at the index and at the record. So a batch goes through
-//! passes, each of which prefetches what the next will read, and the misses overlap.
+//! Records that are stored once each, and found by their keys.
 //!
 //! Records never move. After a collection, the marks say which places may be filled again.
 
 use std::io;
 use std::ops::Range;
 
-use fearless_simd::{Level, Simd, dispatch};
-
-use super::bucket::{self, Bucket, enter, hash, home, same, tagged};
+use super::index::{Index, Probe, SLOTS};
 use super::{EMPTY, Id, Poll, Stop};
 use crate::pages::{Pages, prefetch};
 
@@ -20,11 +15,8 @@ pub(super) const LEAF: Id = 1 << 31;
 /// The most records. The ids above them are free to mean something else.
 pub(super) const MOST: usize = LEAF as usize - 64;
 
-/// The average entries in a bucket when the set is full.
-const LOAD: usize = 8;
-
-/// The keys in one pass: enough to hide the wait for memory, and one mask.
-const PASS: usize = u64::BITS as usize;
+/// The keys whose waits for memory overlap.
+const GROUP: usize = 64;
 
 /// The words of a record's key, and of the whole record.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,29 +32,29 @@ impl Shape {
         Self { key: 8 * planes, record: 8 * planes }
     }
 
+    #[inline(always)]
+    fn key_at(self, records: &[u32], place: usize) -> &[u32] {
+        &records[place * self.record..place * self.record + self.key]
+    }
+
     /// The bytes for each record that a set has room for, with its index entry and marks.
     pub(super) fn bytes(self) -> usize {
-        4 * self.record + size_of::<Bucket>() / LOAD + 1
+        4 * self.record + 4 * SLOTS + 1
     }
 }
 
 /// Records with distinct keys. That of [`EMPTY`] is all zeros; others start as a key and ones.
 pub(super) struct Set {
     shape: Shape,
-    /// [`LEAF`] or 0.
-    kind: Id,
-    level: Level,
     records: Pages<u32>,
     capacity: usize,
     len: usize,
     /// Every place before this one is in use. A later one is if it has a mark.
     next: usize,
     marks: Marks,
-    index: Pages<u32>,
-    buckets: usize,
+    index: Index<Pages<u32>>,
     /// The first place that is yet to be entered in a new index.
     unindexed: usize,
-    hashes: Vec<u64>,
 }
 
 /// A bit for each place in a set.
@@ -98,21 +90,16 @@ pub(super) fn place(id: Id) -> usize {
 }
 
 impl Set {
-    pub(super) fn new(shape: Shape, capacity: usize, level: Level) -> io::Result<Self> {
-        let buckets = capacity.div_ceil(LOAD);
+    pub(super) fn new(shape: Shape, capacity: usize) -> io::Result<Self> {
         Ok(Self {
             shape,
-            kind: if shape == Shape::BRANCH { 0 } else { LEAF },
-            level,
             records: Pages::zeroed(capacity * shape.record)?,
             capacity,
             len: 1,
             next: 1,
             marks: Marks::default(),
-            index: Pages::zeroed(16 * buckets)?,
-            buckets,
+            index: Index::new(capacity)?,
             unindexed: 0,
-            hashes: Vec::new(),
         })
     }
 
@@ -174,21 +161,21 @@ impl Set {
     }
 
     fn new_index(&mut self, capacity: usize) -> io::Result<()> {
-        let buckets = capacity.div_ceil(LOAD);
-        self.index = Pages::zeroed(16 * buckets)?;
-        (self.capacity, self.buckets, self.unindexed) = (capacity, buckets, 0);
+        self.index = Index::new(capacity)?;
+        (self.capacity, self.unindexed) = (capacity, 0);
         Ok(())
     }
 
     /// Enters the records in a new index. If it is stopped, a later call goes on from there.
     pub(super) fn finish_index(&mut self, poll: Poll) -> Result<(), Stop> {
         while self.unindexed != usize::MAX {
-            let end = self.next.max(64 * self.marks.bits.len());
+            let end = self.next.max(64 * self.marks.bits.len()).min(self.capacity);
             let places = self.unindexed..end.min(self.unindexed + (1 << 16));
             self.unindexed = if places.end == end { usize::MAX } else { places.end };
-            dispatch!(self.level, simd => self.with_shape(#[inline(always)] |set, shape| {
-                set.index_places(simd, shape, places);
-            }));
+            self.with_shape(
+                #[inline(always)]
+                |set, shape| set.index_places(shape, places),
+            );
             if self.unindexed != usize::MAX {
                 poll()?;
             }
@@ -197,22 +184,17 @@ impl Set {
     }
 
     #[inline(always)]
-    fn index_places(&mut self, simd: impl Simd, shape: Shape, places: Range<usize>) {
-        let (records, index) = (&*self.records, &mut *self.index);
-        let mut entries = Vec::with_capacity(2 * PASS);
-        for first in places.clone().step_by(2 * PASS) {
-            for place in first..places.end.min(first + 2 * PASS) {
-                if place < self.next || self.marks.contains(place) {
-                    let hash = hash(&records[place * shape.record..][..shape.key]);
-                    prefetch(index, 16 * home(hash, self.buckets));
-                    entries.push((hash, if place == 0 { EMPTY } else { place as Id | self.kind }));
-                }
+    fn index_places(&mut self, shape: Shape, places: Range<usize>) {
+        let (records, mut index) = (&*self.records, self.index.open());
+        let mut probes = [Probe::default(); GROUP];
+        for first in places.clone().step_by(GROUP) {
+            let group = first..places.end.min(first + GROUP);
+            for (probe, place) in probes.iter_mut().zip(group.clone()) {
+                *probe = index.probe(pairs(shape.key_at(records, place)));
             }
-            let buckets = &mut index.as_chunks_mut().0[..self.buckets];
-            for (hash, id) in entries.drain(..) {
-                let mut at = home(hash, buckets.len());
-                while !enter(simd, &mut buckets[at], hash, id) {
-                    at = (at + 1) % buckets.len();
+            for (&probe, place) in probes.iter().zip(group) {
+                if place != 0 && (place < self.next || self.marks.contains(place)) {
+                    index.find(probe, |_| false, place);
                 }
             }
         }
@@ -228,79 +210,88 @@ impl Set {
         }
     }
 
-    /// Appends the id of each key to `ids`, adding the records that are new. There must be room.
-    pub(super) fn intern(&mut self, keys: &[u32], ids: &mut Vec<Id>) {
-        debug_assert!(self.has_room(keys.len() / self.shape.key));
-        dispatch!(self.level, simd => self.with_shape(#[inline(always)] |set, shape| {
-            set.intern_shaped(simd, shape, keys, ids);
-        }));
-    }
-
-    /// Three groups of keys are under way at once, each in a different pass.
     #[inline(always)]
-    fn intern_shaped(&mut self, simd: impl Simd, shape: Shape, keys: &[u32], ids: &mut Vec<Id>) {
-        let (records, index) = (&mut *self.records, &mut *self.index);
-        let buckets: &mut [Bucket] = &mut index.as_chunks_mut().0[..self.buckets];
-        let (first, count) = (ids.len(), keys.len() / shape.key);
-        ids.resize(first + count, EMPTY);
-        if self.hashes.len() < count {
-            self.hashes.resize(count, 0);
-        }
-        let (ids, hashes) = (&mut ids[first..][..count], &mut self.hashes[..count]);
-        let keys_of = |group: &Range<usize>| {
-            keys[group.start * shape.key..group.end * shape.key].chunks_exact(shape.key)
-        };
-        let (mut hashed, mut guessed) = (0..0, 0..0);
-        while guessed.start < count {
-            let fresh = hashed.end..count.min(hashed.end + PASS);
-            for (hash_of_key, key) in hashes[fresh.clone()].iter_mut().zip(keys_of(&fresh)) {
-                *hash_of_key = hash(key);
-                prefetch(buckets.as_flattened(), 16 * home(*hash_of_key, buckets.len()));
-            }
-
-            // The first entry with the right tag is nearly always the record, if there is one.
-            for (id, &hash) in ids[hashed.clone()].iter_mut().zip(&hashes[hashed.clone()]) {
-                let bucket = &buckets[home(hash, buckets.len())];
-                *id = bucket::first(bucket, tagged(simd, bucket, hash));
-                prefetch(records, place(*id) * shape.record);
-                prefetch(records, (place(*id) + 1) * shape.record - 1);
-            }
-
-            let mut misses = 0u64;
-            for (&id, key) in ids[guessed.clone()].iter().zip(keys_of(&guessed)).rev() {
-                let record = &records[place(id) * shape.record..][..shape.key];
-                misses = 2 * misses + u64::from(!same(record, key));
-            }
-            while misses != 0 {
-                let i = guessed.start + misses.trailing_zeros() as usize;
-                misses &= misses - 1;
-                let (key, hash) = (&keys[i * shape.key..][..shape.key], hashes[i]);
-                let mut at = home(hash, buckets.len());
-                ids[i] = 'found: loop {
-                    let bucket = &mut buckets[at];
-                    let mut tagged = tagged(simd, bucket, hash);
-                    while tagged != 0 {
-                        let id = bucket::first(bucket, tagged);
-                        if same(&records[place(id) * shape.record..][..shape.key], key) {
-                            break 'found id;
-                        }
-                        tagged &= tagged - 1;
-                    }
-                    while self.marks.contains(self.next) {
-                        self.next += 1;
-                    }
-                    let id = self.next as Id | self.kind;
-                    if enter(simd, bucket, hash, id) {
-                        let record = &mut records[self.next * shape.record..][..shape.record];
-                        record[..shape.key].copy_from_slice(key);
-                        record[shape.key..].fill(!0);
-                        (self.next, self.len) = (self.next + 1, self.len + 1);
-                        break id;
-                    }
-                    at = (at + 1) % buckets.len();
-                };
-            }
-            (guessed, hashed) = (hashed, fresh);
-        }
+    pub(super) fn index(&self) -> Index<&[u32]> {
+        self.index.shared()
     }
+
+    /// Opens it for adding records. `shape` is its own, which the caller may know as a constant.
+    #[inline(always)]
+    pub(super) fn open(&mut self, shape: Shape) -> Open<'_> {
+        debug_assert!(shape == self.shape && self.unindexed == usize::MAX);
+        let Self { records, index, next, len, marks, .. } = self;
+        Open { shape, records, index: index.open(), next, len, marks }
+    }
+
+    /// Tells `found` the place of each key, adding the records that are new. There must be room.
+    pub(super) fn intern(&mut self, keys: &[u32], mut found: impl FnMut(usize)) {
+        self.with_shape(
+            #[inline(always)]
+            |set, shape| {
+                let (mut set, mut probes) = (set.open(shape), [Probe::default(); GROUP]);
+                for keys in keys.chunks(GROUP * shape.key) {
+                    let probes = &mut probes[..keys.len() / shape.key];
+                    for (probe, key) in probes.iter_mut().zip(keys.chunks_exact(shape.key)) {
+                        *probe = set.index.probe(pairs(key));
+                    }
+                    for &probe in &*probes {
+                        let guess = set.index.guess(probe) as usize * shape.record;
+                        prefetch(set.records, guess.min(set.records.len() - 1));
+                    }
+                    for (&probe, key) in probes.iter().zip(keys.chunks_exact(shape.key)) {
+                        found(set.intern(key, probe));
+                    }
+                }
+            },
+        );
+    }
+}
+
+/// A set that records are being added to.
+pub(super) struct Open<'a> {
+    shape: Shape,
+    records: &'a mut [u32],
+    index: Index<&'a mut [u32]>,
+    next: &'a mut usize,
+    len: &'a mut usize,
+    marks: &'a Marks,
+}
+
+impl Open<'_> {
+    #[inline(always)]
+    pub(super) fn records(&self) -> &[u32] {
+        self.records
+    }
+
+    /// The place of a key, whose record is added if it is new. There must be room.
+    #[inline(always)]
+    pub(super) fn intern(&mut self, key: &[u32], probe: Probe) -> usize {
+        let (shape, records) = (self.shape, &*self.records);
+        let has_key = |place| same(shape.key_at(records, place), key);
+        if pairs(key).all(|[low, high]| low | high == 0) {
+            return 0;
+        }
+        while self.marks.contains(*self.next) {
+            *self.next += 1;
+        }
+        let place = self.index.find(probe, has_key, *self.next);
+        if place == *self.next {
+            let record = &mut self.records[place * shape.record..][..shape.record];
+            record[..shape.key].copy_from_slice(key);
+            record[shape.key..].fill(!0);
+            *self.next += 1;
+            *self.len += 1;
+        }
+        place
+    }
+}
+
+#[inline(always)]
+fn pairs(key: &[u32]) -> impl Iterator<Item = [u64; 2]> {
+    key.as_chunks::<4>().0.iter().map(|&words| bytemuck::cast(words))
+}
+
+#[inline(always)]
+fn same(one: &[u32], other: &[u32]) -> bool {
+    pairs(one).zip(pairs(other)).all(|(one, other)| one[0] ^ other[0] | one[1] ^ other[1] == 0)
 }

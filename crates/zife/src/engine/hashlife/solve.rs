@@ -66,8 +66,6 @@ pub(super) struct Solver {
     /// Every node that is in use, which is what a collection keeps.
     stack: Vec<Id>,
     keys: Vec<Quarters>,
-    /// The five squares of each node that are not its own quarters.
-    between: Vec<Quarters>,
     ids: Vec<Id>,
     leaves: Vec<LeafPlane>,
     /// The nodes solved in the last step.
@@ -76,8 +74,8 @@ pub(super) struct Solver {
 
 impl Solver {
     pub(super) fn new(base: Base, batch: usize) -> Self {
-        let (frames, stack, keys, between, ids, leaves) = Default::default();
-        Self { base, batch, frames, stack, keys, between, ids, leaves, work: 0 }
+        let (frames, stack, keys, ids, leaves) = Default::default();
+        Self { base, batch, frames, stack, keys, ids, leaves, work: 0 }
     }
 
     /// The middle of `node`, a span later. It stops once it has solved more than `most` nodes.
@@ -112,7 +110,7 @@ impl Solver {
         poll: Poll,
     ) -> Result<(), Stop> {
         store.make_room(0, 1, &self.stack, poll)?;
-        self.descend(store, 1, level, level <= span.full_level, span);
+        self.descend::<1>(store, 1, level, level <= span.full_level, span);
         let mut polled = 0;
         while let Some(frame) = self.frames.last_mut() {
             frame.batch.end = frame.nodes.end.min(frame.batch.start + self.batch);
@@ -124,15 +122,14 @@ impl Solver {
                     self.read_batch(store);
                     let generations = if is_full { (GENERATIONS, 0) } else { span.base };
                     self.base.advance(store, &self.keys, generations, &mut self.leaves);
-                    self.ids.clear();
-                    store.intern_leaves(&self.leaves, &mut self.ids);
+                    store.intern_leaves(&self.leaves, &mut self.stack);
                     self.finish_batch(store);
                 }
                 Stage::First if is_full || span.last.bit(u64::from(level) - 3) => {
                     store.make_room(0, 5 * count, &self.stack, poll)?;
                     self.push_nine(store);
                     self.set_next(Stage::Second);
-                    self.descend(store, parts, level - 1, true, span);
+                    self.descend::<9>(store, parts, level - 1, true, span);
                 }
                 Stage::First => {
                     let leaves = if level == BASE_LEVEL + 1 { 9 * count } else { 0 };
@@ -142,19 +139,13 @@ impl Solver {
                     self.keys.extend(self.ids.as_chunks().0.iter().flat_map(|&nine| four(nine)));
                     store.intern_branches(&self.keys, &mut self.stack);
                     self.set_next(Stage::Join);
-                    self.descend(store, parts, level - 1, level - 1 <= span.full_level, span);
+                    self.descend::<4>(store, parts, level - 1, level - 1 <= span.full_level, span);
                 }
                 Stage::Second => {
                     store.make_room(0, 8 * count, &self.stack, poll)?;
-                    let (branches, nines) = (store.branches(), self.stack[parts..].as_chunks().0);
-                    self.keys.clear();
-                    for nine in nines {
-                        self.keys.extend_from_slice(&four(branches.results(nine)));
-                    }
-                    self.stack.truncate(parts);
-                    store.intern_branches(&self.keys, &mut self.stack);
+                    self.push_four(store);
                     self.set_next(Stage::Join);
-                    self.descend(
+                    self.descend::<4>(
                         store,
                         parts,
                         level - 1,
@@ -165,12 +156,7 @@ impl Solver {
                 Stage::Join => {
                     // One more, for the caller to trim the last result.
                     store.make_room(0, count + 1, &self.stack, poll)?;
-                    let (branches, fours) = (store.branches(), self.stack[parts..].as_chunks().0);
-                    self.keys.clear();
-                    self.keys.extend(fours.iter().map(|four| branches.results(four)));
-                    self.stack.truncate(parts);
-                    self.ids.clear();
-                    store.intern_branches(&self.keys, &mut self.ids);
+                    self.join(store);
                     self.finish_batch(store);
                 }
             }
@@ -194,7 +180,15 @@ impl Solver {
     }
 
     /// Starts a frame for the unsolved ones among the nodes from `first` to the top of the stack.
-    fn descend(&mut self, store: &mut Store, first: usize, level: u32, is_full: bool, span: &Span) {
+    #[inline(always)]
+    fn descend<const N: usize>(
+        &mut self,
+        store: &mut Store,
+        first: usize,
+        level: u32,
+        is_full: bool,
+        span: &Span,
+    ) {
         if !is_full {
             let question =
                 |id| if id == EMPTY { [EMPTY; 4] } else { [id, span.name, QUESTION, QUESTION] };
@@ -203,22 +197,27 @@ impl Solver {
             store.intern_branches(&self.keys, &mut self.stack);
         }
         let (start, mut branches) = (self.stack.len(), store.branches_mut());
-        for group in (first..start).step_by(64) {
+        for group in (first..start).step_by(64 / N * N) {
             // A mask, as a branch on each node would be a toss-up.
-            let parts = self.stack[group..start.min(group + 64)].iter().rev();
-            let mut unknown =
-                parts.fold(0, |mask, &id| 2 * mask + u64::from(branches.result(id) == UNKNOWN));
+            let mut unknown = 0u64;
+            for parts in
+                self.stack[group..start.min(group + 64 / N * N)].as_chunks::<N>().0.iter().rev()
+            {
+                for &id in parts.iter().rev() {
+                    unknown = 2 * unknown + u64::from(branches.result(id) == UNKNOWN);
+                }
+            }
             while unknown != 0 {
                 let id = self.stack[group + unknown.trailing_zeros() as usize];
                 unknown &= unknown - 1;
                 // A node may come twice, and is listed once.
-                if branches.result(id) == UNKNOWN {
-                    branches.set_result(id, PENDING);
-                    self.stack.push(id);
-                    if is_full && level > BASE_LEVEL {
-                        let branches = branches.shared();
-                        branches.quarters(id).iter().for_each(|&id| branches.prefetch(id));
-                    }
+                let is_first = branches.result(id) == UNKNOWN;
+                self.stack.push(id);
+                self.stack.truncate(self.stack.len() - usize::from(!is_first));
+                branches.set_result(id, PENDING);
+                if is_full && level > BASE_LEVEL {
+                    let branches = branches.shared();
+                    branches.quarters(id).iter().for_each(|&id| branches.prefetch(id));
                 }
             }
         }
@@ -237,22 +236,58 @@ impl Solver {
         self.keys.extend(batch.iter().map(|&id| branches.quarters(node(id))));
     }
 
-    /// Pushes the nine squares of each node in the batch, row by row.
+    /// Pushes the quarters of each node in the batch, and then the five other squares of each.
     fn push_nine(&mut self, store: &mut Store) {
-        self.read_batch(store);
-        let branches = store.branches();
-        self.between.clear();
-        for &node in &self.keys {
-            let [_, n, _, w, middle, e, _, s, _] = nine(branches.grandchildren(node));
-            self.between.extend_from_slice(&[n, w, middle, e, s]);
-        }
-        self.ids.clear();
-        store.intern_branches(&self.between, &mut self.ids);
-        for (&[nw, ne, sw, se], &[n, w, middle, e, s]) in
-            self.keys.iter().zip(self.ids.as_chunks().0)
-        {
-            self.stack.extend_from_slice(&[nw, n, ne, w, middle, e, sw, s, se]);
-        }
+        let (batch, is_full, parts) =
+            (self.frame().batch.clone(), self.frame().is_full, self.stack.len());
+        self.stack.resize(parts + 9 * batch.len(), EMPTY);
+        let (nodes, parts) = self.stack.split_at_mut(parts);
+        let (corners, between) = parts.split_at_mut(4 * batch.len());
+        let nodes = nodes[batch].iter().zip(corners.as_chunks_mut().0);
+        store.lookups.start(
+            &store.branches,
+            nodes,
+            #[inline(always)]
+            |branches, (&id, corners)| {
+                *corners = branches.quarters(if is_full { id } else { branches.quarters(id)[0] });
+                let [_, n, _, w, middle, e, _, s, _] = nine(branches.grandchildren(*corners));
+                [n, w, middle, e, s]
+            },
+        );
+        store.lookups.finish::<5>(&mut store.branches, between);
+    }
+
+    /// Replaces the nine squares of each node in the batch with four squares of their results.
+    fn push_four(&mut self, store: &mut Store) {
+        let (parts, count) = (self.frame().nodes.end, self.frame().batch.len());
+        let (corners, between) = self.stack[parts..].split_at(4 * count);
+        let nines = corners.as_chunks().0.iter().zip(between.as_chunks().0);
+        store.lookups.start(
+            &store.branches,
+            nines,
+            #[inline(always)]
+            |branches, (corners, between)| {
+                let [nw, ne, sw, se] = branches.results(corners);
+                let [n, w, middle, e, s] = branches.results(between);
+                four([nw, n, ne, w, middle, e, sw, s, se])
+            },
+        );
+        self.stack.truncate(parts + 4 * count);
+        store.lookups.finish::<4>(&mut store.branches, &mut self.stack[parts..]);
+    }
+
+    /// Replaces the four squares of each node in the batch with the square of their results.
+    fn join(&mut self, store: &mut Store) {
+        let (parts, count) = (self.frame().nodes.end, self.frame().batch.len());
+        let fours = self.stack[parts..].as_chunks().0.iter();
+        store.lookups.start(
+            &store.branches,
+            fours,
+            #[inline(always)]
+            |branches, four| [branches.results(four)],
+        );
+        self.stack.truncate(parts + count);
+        store.lookups.finish::<1>(&mut store.branches, &mut self.stack[parts..]);
     }
 
     /// Sets `ids` to the centres of the nine squares of each node in the batch, as they are now.
@@ -273,13 +308,17 @@ impl Solver {
         }
     }
 
-    /// Records `ids` as the results of the batch.
+    /// Takes the top of the stack as the results of the batch.
+    #[inline(always)]
     fn finish_batch(&mut self, store: &mut Store) {
         let frame = self.frames.last_mut().expect("a frame is being solved");
         let mut branches = store.branches_mut();
-        for (&id, &result) in self.stack[frame.batch.clone()].iter().zip(&self.ids) {
+        for (&id, &result) in
+            self.stack[frame.batch.clone()].iter().zip(&self.stack[frame.nodes.end..])
+        {
             branches.set_result(id, result);
         }
+        self.stack.truncate(frame.nodes.end);
         self.work += frame.batch.len() as u64;
         (frame.batch.start, frame.next) = (frame.batch.end, Stage::First);
         if frame.batch.start == frame.nodes.end {

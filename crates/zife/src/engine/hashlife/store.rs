@@ -1,9 +1,9 @@
 //! Every node, within a memory limit: leaves and branches.
 
 use super::collect::Keep;
-use super::set::{MOST, Set, Shape, place};
-use super::{Id, Poll, Stop};
-use crate::Instructions;
+use super::lookup::Lookups;
+use super::set::{LEAF, MOST, Set, Shape, place};
+use super::{EMPTY, Id, Poll, Stop};
 use crate::pages::prefetch;
 
 /// The result of a branch that has not been solved.
@@ -26,13 +26,19 @@ pub(super) type LeafPlane = [u64; 4];
 pub(super) struct Store {
     pub(super) leaves: Set,
     pub(super) branches: Set,
+    pub(super) lookups: Lookups,
     limit: u64,
 }
 
 impl Store {
-    pub(super) fn new(planes: usize, limit: u64, instructions: Instructions) -> Result<Self, Stop> {
-        let set = |shape| Set::new(shape, FIRST_CAPACITY, instructions.level());
-        Ok(Self { leaves: set(Shape::leaf(planes))?, branches: set(Shape::BRANCH)?, limit })
+    pub(super) fn new(planes: usize, limit: u64) -> Result<Self, Stop> {
+        let set = |shape| Set::new(shape, FIRST_CAPACITY);
+        Ok(Self {
+            leaves: set(Shape::leaf(planes))?,
+            branches: set(Shape::BRANCH)?,
+            lookups: Lookups::default(),
+            limit,
+        })
     }
 
     pub(super) fn planes(&self) -> usize {
@@ -55,7 +61,7 @@ impl Store {
 
     #[inline]
     pub(super) fn branches(&self) -> Branches<'_> {
-        Branches(self.branches.records().as_chunks().0)
+        Branches::of(&self.branches)
     }
 
     #[inline]
@@ -65,13 +71,16 @@ impl Store {
 
     /// Appends the ids of some leaves, for which there must be room.
     pub(super) fn intern_leaves(&mut self, planes: &[LeafPlane], ids: &mut Vec<Id>) {
-        self.leaves.intern(bytemuck::cast_slice(planes), ids);
+        let id = |place| if place == 0 { EMPTY } else { place as Id | LEAF };
+        self.leaves.intern(bytemuck::cast_slice(planes), |place| ids.push(id(place)));
     }
 
     /// Appends the ids of some branches, for which there must be room.
-    #[inline]
     pub(super) fn intern_branches(&mut self, keys: &[Quarters], ids: &mut Vec<Id>) {
-        self.branches.intern(keys.as_flattened(), ids);
+        let first = ids.len();
+        ids.resize(first + keys.len(), EMPTY);
+        self.lookups.start(&self.branches, keys.iter(), |_, &key| [key]);
+        self.lookups.finish::<1>(&mut self.branches, &mut ids[first..]);
     }
 
     /// The id of one leaf, given as rows, for which there must be room.
@@ -103,6 +112,17 @@ impl Store {
         if self.leaves.has_room(leaves) && self.branches.has_room(branches) {
             return Ok(());
         }
+        self.grow_or_collect(leaves, branches, roots, poll)
+    }
+
+    #[cold]
+    fn grow_or_collect(
+        &mut self,
+        leaves: usize,
+        branches: usize,
+        roots: &[Id],
+        poll: Poll,
+    ) -> Result<(), Stop> {
         match self.grow(leaves, branches, poll) {
             Err(Stop::Full) => {}
             other => return other,
@@ -160,7 +180,22 @@ fn grow(set: &mut Set, more: usize, limit: u64, poll: Poll) -> Result<(), Stop> 
 #[derive(Clone, Copy)]
 pub(super) struct Branches<'a>(&'a [[Id; 5]]);
 
-impl Branches<'_> {
+impl<'a> Branches<'a> {
+    #[inline]
+    pub(super) fn of(set: &'a Set) -> Self {
+        Self::within(set.records())
+    }
+
+    #[inline]
+    pub(super) fn within(records: &'a [u32]) -> Self {
+        Self(records.as_chunks().0)
+    }
+
+    #[inline]
+    pub(super) fn len(self) -> usize {
+        self.0.len()
+    }
+
     #[inline]
     pub(super) fn quarters(self, id: Id) -> Quarters {
         let [nw, ne, sw, se, _] = self.0[id as usize];
