@@ -43,9 +43,23 @@ fn shards_merge_into_the_whole_and_samples_are_inputs() {
     let whole = printed(&format!("{search} --json"));
     assert_eq!(merge("3.json 1.json 2.json"), (0, whole.clone(), String::new()));
     assert_eq!(merge("0.json 1.json 2.json").1, whole);
-    assert!(merge("1.json 3.json").2.contains("soups 16 to 32 are in none"));
+    for (files, gap) in
+        [("1.json 3.json", "16 to 32"), ("1.json 2.json", "33 to 49"), ("2.json 3.json", "0 to 15")]
+    {
+        let (code, stdout, stderr) = merge(files);
+        assert!(code == 1 && stdout.contains("xs4_33") && stderr.contains(gap), "{stderr}");
+    }
+    let edited =
+        |name, old, new| std::fs::write(folder.path().join(name), whole.replacen(old, new, 1));
+    edited("soups.json", "\"soups\":", "\"soups\":1").unwrap();
+    edited("count.json", "\"count\":", "\"count\":1").unwrap();
     std::fs::write(folder.path().join("cut.json"), &whole[..100]).unwrap();
-    for (files, complaint) in [("1.json 1.json", "overlap"), ("cut.json", "not the whole output")] {
+    for (files, complaint) in [
+        ("1.json 1.json", "overlap"),
+        ("cut.json", "not the whole output"),
+        ("soups.json", "ranges add up to 50"),
+        ("count.json", "objects add up"),
+    ] {
         let (code, stdout, stderr) = merge(files);
         assert!(code == 1 && stdout.is_empty() && stderr.contains(complaint), "{stderr}");
     }

@@ -13,6 +13,7 @@ use zife::RuleAndGrid;
 use zife::analysis::{self, AnalysisError};
 use zife::format::{Format, Target};
 
+use self::file::Part;
 use crate::options::{self, Model, Resources};
 use crate::output::{self, Output};
 use crate::progress::Progress;
@@ -78,9 +79,10 @@ impl Census {
         let path = self.output.as_deref().filter(|path| path.as_os_str() != "-");
         output::check_table(path, Format::Json)?;
         drop(Output::open(path.filter(|path| !Target::is_stream(path)))?);
-        let census = if self.merge.is_empty() { self.search()? } else { file::merge(&self.merge)? };
+        let part = if self.merge.is_empty() { self.search()? } else { file::merge(&self.merge)? };
+        let census = &part.census;
         let text =
-            if self.json || self.output.is_some() { file::json(&census) } else { table(&census) };
+            if self.json || self.output.is_some() { file::json(&part) } else { table(census) };
         // `Output` would refuse this after Ctrl-C.
         match path {
             None => io::stdout().write_all(text.as_bytes())?,
@@ -88,6 +90,16 @@ impl Census {
         }
         if interrupt::is_requested() {
             bail!("interrupted; the result holds the {} soups that were finished", census.soups());
+        } else if !self.merge.is_empty()
+            && let missing @ [first, ..] = &part.missing()[..]
+        {
+            let (from, soups) = (first.start, first.end - first.start);
+            let all: u64 = missing.iter().map(|range| range.end - range.start).sum();
+            bail!(
+                "the result lacks {all} of the soups that were planned. Soups {from} to {} are in \
+                 none of the parts: add their file, or count them with --from {from} --soups {soups}",
+                first.end - 1
+            );
         } else if let [first, second, ..] = &census.ranges[..] {
             let (from, to) = (first.end, second.start - 1);
             output::tell(format_args!("note: soups {from} to {to} are in none of the parts"));
@@ -95,11 +107,12 @@ impl Census {
         Ok(())
     }
 
-    fn search(&self) -> Result<analysis::Census> {
+    fn search(&self) -> Result<Part> {
         let end = self.from.checked_add(self.soups);
         let all = self.from..end.ok_or_else(|| Usage("a soup's index is below 2^64".into()))?;
-        let soups =
-            self.shard.map_or(all.clone(), |(part, parts)| analysis::shard(all, part, parts));
+        let soups = self
+            .shard
+            .map_or(all.clone(), |(part, parts)| analysis::shard(all.clone(), part, parts));
         let model = Model { rule: self.rule.clone(), ..Model::default() };
         let settings = options::overrides(&model, &self.resources).settings();
         let mut progress = Progress::new((soups.end - soups.start) as f64, "soups");
@@ -112,10 +125,11 @@ impl Census {
                 ControlFlow::Continue(())
             }
         });
-        census.map_err(|error| match error {
+        let census = census.map_err(|error| match error {
             AnalysisError::CensusModel => Usage(error.to_string()).into(),
-            error => error.into(),
-        })
+            error => anyhow::Error::from(error),
+        })?;
+        Ok(Part { census, planned: vec![all] })
     }
 }
 
