@@ -114,6 +114,7 @@ fn json(input: &str, identity: &Identity) -> serde_json::Value {
         "final_population": identity.final_population,
         "cycle_start": identity.cycle_start,
         "growth": identity.growth,
+        "trend": identity.trend.map(|trend| trend.to_string()),
         "objects": (!objects.is_empty()).then_some(objects),
         "generations": identity.generations,
     });

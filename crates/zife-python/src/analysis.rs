@@ -26,6 +26,7 @@ pub struct Identity {
     final_population: Option<u64>,
     cycle_start: Option<u64>,
     growth: Option<u64>,
+    trend: Option<String>,
     objects: Vec<Object>,
     generations: u64,
 }
@@ -65,6 +66,7 @@ pub fn identify(
         final_population: found.final_population,
         cycle_start: found.cycle_start,
         growth: found.growth,
+        trend: found.trend.map(|trend| trend.to_string()),
         objects: found.objects.into_iter().map(object).collect(),
         generations: found.generations,
     })

@@ -49,7 +49,7 @@ impl Batching {
     ) -> Result<Batch, UniverseError> {
         let Some(plan) = &self.plan else {
             let settings = Settings { seed: seeds[0], ..self.settings.clone() };
-            return Ok(Batch::Alone(Universe::new(pattern(seeds[0]), settings)?));
+            return Ok(Batch::Alone(Universe::new(pattern(seeds[0]), settings)?, None));
         };
         let boards: Vec<_> =
             seeds.iter().map(|&seed| whole_grid(&pattern(seed), &self.settings)).collect();
@@ -60,7 +60,8 @@ impl Batching {
 /// Boards that advance together.
 pub(crate) enum Batch {
     Stacked(Stack),
-    Alone(Universe),
+    /// With its board, if that has been read since it last advanced.
+    Alone(Universe, Option<Bitmap>),
 }
 
 impl Batch {
@@ -68,7 +69,9 @@ impl Batch {
     pub(crate) fn advance(&mut self, generations: u64, tick: Tick) -> Result<(), UniverseError> {
         match self {
             Self::Stacked(stack) => stack.advance(generations, tick),
-            Self::Alone(universe) => {
+            Self::Alone(..) if generations == 0 => Ok(()),
+            Self::Alone(universe, board) => {
+                *board = None;
                 let mut tell =
                     |done| tick(done).is_continue().then_some(()).ok_or(UniverseError::Cancelled);
                 let (start, mut told) = (universe.generation().clone(), 0);
@@ -84,12 +87,16 @@ impl Batch {
 
     /// Advances one generation, and counts the cells of each board that change.
     pub(crate) fn step_counting(&mut self, tick: Tick) -> Result<Vec<u64>, UniverseError> {
-        let before = if let Self::Alone(universe) = self { Some(board_of(universe)) } else { None };
+        let before = match self {
+            Self::Stacked(_) => None,
+            Self::Alone(universe, board) => board.take().or_else(|| Some(board_of(universe))),
+        };
         self.advance(1, tick)?;
         Ok(match self {
             Self::Stacked(stack) => stack.changes(),
-            Self::Alone(universe) => {
-                before.iter().map(|before| before.differences(&board_of(universe))).collect()
+            Self::Alone(universe, board) => {
+                let after = board.insert(board_of(universe));
+                before.iter().map(|before| before.differences(after)).collect()
             }
         })
     }
@@ -97,7 +104,7 @@ impl Batch {
     pub(crate) fn populations(&self) -> Vec<u64> {
         match self {
             Self::Stacked(stack) => stack.populations(),
-            Self::Alone(universe) => vec![universe.population().try_into().unwrap_or(u64::MAX)],
+            Self::Alone(universe, _) => vec![universe.population().try_into().unwrap_or(u64::MAX)],
         }
     }
 }

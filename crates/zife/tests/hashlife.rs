@@ -5,6 +5,7 @@ mod support;
 use std::ops::ControlFlow;
 
 use support::{Family, assert_agrees, assert_cells, cases, cells_of, expected};
+use zife::pattern::Soup;
 use zife::{
     BigInt, BigUint, EngineChoice, Instructions, Pattern, Settings, Universe, UniverseError,
 };
@@ -148,6 +149,14 @@ fn a_cancelled_run_goes_on_from_where_it_stopped() {
     }
     assert!(cancellations > 10);
     assert_cells(&universe, &cells_of(&whole.pattern()));
+}
+
+#[test]
+fn loading_can_be_cancelled() {
+    let soup = Soup { width: 1 << 16, height: 1 << 16, density: 0.5, seed: 1 };
+    let mut universe = Universe::new(Pattern::from_raster(soup), hashlife()).unwrap();
+    let result = universe.advance_watched(1u8, &mut |_| ControlFlow::Break(()));
+    assert_eq!((result, universe.generation()), (Err(UniverseError::Cancelled), &BigUint::ZERO));
 }
 
 #[test]

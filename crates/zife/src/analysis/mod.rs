@@ -12,7 +12,7 @@ mod objects;
 pub use census::{Census, Tally, census, shard};
 pub use ensemble::{Ensemble, Estimate, Outcome, Run, Totals, ensemble, orders};
 pub use error::AnalysisError;
-pub use identify::{Budget, Identity, Kind, identify, identify_watched};
+pub use identify::{Budget, Identity, Kind, Trend, identify, identify_watched};
 pub use objects::common_name;
 
 pub use crate::batch::run_seed;

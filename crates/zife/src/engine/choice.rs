@@ -130,7 +130,7 @@ pub(crate) fn start_on(
             ranged::regions::start(pattern, settings, rule, poll)
         }
         (EngineChoice::Tiles, ..) => Ok(Box::new(Tiles::new(pattern, settings, poll)?)),
-        (EngineChoice::HashLife, ..) => hashlife::start(pattern, settings),
+        (EngineChoice::HashLife, ..) => hashlife::start(pattern, settings, poll),
         #[cfg(feature = "gpu")]
         (EngineChoice::Gpu, ..) => Ok(super::gpu::start(pattern, settings)),
         (engine, ..) => unreachable!("{engine} was chosen or refused"),

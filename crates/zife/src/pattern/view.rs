@@ -55,7 +55,7 @@ impl Pattern {
     }
 
     /// The pattern as a tree, and the top left cell of its root.
-    pub(crate) fn to_tree(&self) -> (Arc<Tree>, (BigInt, BigInt)) {
+    pub(super) fn to_tree(&self) -> (Arc<Tree>, (BigInt, BigInt)) {
         self.to_tree_with_margin(|_, _| 0)
     }
 
@@ -65,13 +65,26 @@ impl Pattern {
         &self,
         margin: impl Fn(BigInt, u64) -> i64,
     ) -> (Arc<Tree>, (BigInt, BigInt)) {
+        let Ok(tree) = self.try_to_tree(margin, |_| Ok::<(), Infallible>(()));
+        tree
+    }
+
+    /// As [`Self::to_tree_with_margin`]. `watch` is told the blocks done, and an error stops it.
+    pub(crate) fn try_to_tree<E>(
+        &self,
+        margin: impl Fn(BigInt, u64) -> i64,
+        mut watch: impl FnMut(u64) -> Result<(), E>,
+    ) -> Result<(Arc<Tree>, (BigInt, BigInt)), E> {
         if let Body::Tree(tree) = &self.body {
-            return (Arc::clone(tree), (self.x.clone(), self.y.clone()));
+            return Ok((Arc::clone(tree), (self.x.clone(), self.y.clone())));
         }
         let blocks = self.blocks().expect("only a tree can be too wide");
         let mut interner = Interner::new(self.planes());
         let mut nodes = Vec::new();
-        blocks.for_each(|x, y, words| nodes.push((x, y, interner.block(words))));
+        blocks.try_for_each(|x, y, words| {
+            nodes.push((x, y, interner.block(words)));
+            watch(nodes.len() as u64)
+        })?;
         let left = nodes.iter().map(|&(x, _, _)| x).min().unwrap_or(0);
         let top = nodes.iter().map(|&(_, y, _)| y).min().unwrap_or(0);
         let side = nodes.iter().map(|&(x, y, _)| x.abs_diff(left).max(y.abs_diff(top))).max();
@@ -79,10 +92,10 @@ impl Pattern {
             .map(|(first, origin)| first - margin((origin >> 6) + first, side.unwrap_or(0) + 1));
         let nodes = nodes.into_iter().map(|(x, y, id)| (x.abs_diff(left), y.abs_diff(top), id));
         let root = interner.join(nodes.collect());
-        (
+        Ok((
             Arc::new(interner.finish(root)),
             (&self.x + BigInt::from(left) * 64, &self.y + BigInt::from(top) * 64),
-        )
+        ))
     }
 }
 

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 
-use zife::analysis::{AnalysisError, Budget, Identity, Kind, identify, identify_watched};
-use zife::{Document, Order, Overrides, Settings, Universe, UniverseError};
+use zife::analysis::{AnalysisError, Budget, Identity, Kind, Trend, identify, identify_watched};
+use zife::{BigInt, Document, Order, Overrides, Pattern, Settings, Universe, UniverseError};
 
 use crate::support::{self, Family, Surface, cases, cells_of};
 
@@ -128,4 +128,62 @@ fn pseudo_objects_are_split_and_strict_ones_are_not() {
         let found: Vec<_> = found.iter().map(|(code, count)| (code.as_str(), *count)).collect();
         assert_eq!(found, objects, "{rle}");
     }
+}
+
+#[test]
+fn a_breeder_seems_to_grow_quadratically() {
+    // This rule fills a diamond.
+    let found = identity("o!", "B1234/S01234V");
+    assert_eq!(found.to_string(), "seems to grow quadratically, period 1");
+    assert_eq!((found.kind, found.trend), (Kind::Grows, Some(Trend::Quadratic)));
+}
+
+#[test]
+fn growth_from_two_moving_sources_is_only_a_trend() {
+    let pair = Universe::new(apart("infinite-growth", 200.into()), Settings::default()).unwrap();
+    let found = identify(&pair, Budget { generations: Some(6000), time: None }).unwrap();
+    assert_eq!((found.kind, found.trend), (Kind::Grows, Some(Trend::Linear)));
+    assert_eq!(found.growth.unwrap() * 288, 64 * found.period.unwrap());
+}
+
+/// A pattern, and far to one side its reflection through a point.
+fn apart(name: &str, distance: BigInt) -> Pattern {
+    let mut pattern = universe(name, "life").pattern();
+    for (x, y, state) in cells_of(&pattern.clone()) {
+        pattern.set_cell(&distance - x, -&distance - y, state);
+    }
+    pattern
+}
+
+#[test]
+fn ash_may_be_very_wide_and_a_cycle_wider_still() {
+    let mut later = universe("r-pentomino", "life");
+    later.advance(1u64 << 50).unwrap();
+    let found = identify(&later, Budget::default()).unwrap();
+    assert_eq!(found.objects, identity("r-pentomino", "life").objects);
+
+    let pair = Universe::new(apart("blinker", BigInt::from(1) << 100), Settings::default());
+    let found = identify(&pair.unwrap(), Budget::default()).unwrap();
+    assert_eq!((found.kind, found.period), (Kind::Oscillator, Some(2)));
+}
+
+#[test]
+fn a_methuselah_settles_under_b0_as_under_its_dual() {
+    let life = identity("r-pentomino", "life");
+    let negative = identity("r-pentomino", "B0123478/S01234678");
+    assert_eq!(negative, Identity { objects: Vec::new(), ..life });
+}
+
+#[test]
+fn what_settles_on_a_blinking_background_keeps_its_period() {
+    let mut proved_as_ash = 0;
+    for seed in 0..12 {
+        let mut soup = universe(&format!("census:b0:{seed}"), "B014/S3");
+        let found = identify(&soup, Budget { generations: Some(1000), time: None }).unwrap();
+        let (Some(at), Some(period)) = (found.settles_at, found.period) else { continue };
+        proved_as_ash += usize::from(found.displacement.is_none());
+        soup.advance(at + 1000 * period).unwrap();
+        assert_eq!(soup.population(), found.final_population.unwrap().into());
+    }
+    assert!(proved_as_ash > 0);
 }

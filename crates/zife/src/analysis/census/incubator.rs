@@ -122,7 +122,9 @@ impl Incubator {
         for &tile in dishes.marked(dish) {
             for (y, &row) in (0..).zip(dishes.rows(tile)).filter(|&(_, &row)| row != 0) {
                 let live = (0..32).filter(|x| row >> MARGIN >> x & 1 == 1);
-                cells.extend(live.map(|x| Cell { x, y, state: 1 }.moved(tile.corner())));
+                cells.extend(
+                    live.map(|x| Cell { x, y, state: 1 }.moved(tile.corner().map(i64::from))),
+                );
             }
         }
         cells.sort_unstable();

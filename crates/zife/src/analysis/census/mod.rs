@@ -41,7 +41,7 @@ pub fn census(
     watch: &mut dyn FnMut(u64) -> ControlFlow<()>,
 ) -> Result<Census, AnalysisError> {
     let is_plain = settings.grid == Grid::PLANE && settings.order == Order::Sync;
-    let law = Law::new(&settings.rule).filter(|law| law.rule().states() == 2 && is_plain);
+    let law = Law::new(&settings.rule).filter(|law| law.has_codes() && is_plain);
     let law = law.ok_or(AnalysisError::CensusModel)?;
     Universe::new(Pattern::default(), settings.clone())?;
     let next = AtomicU64::new(soups.start);

@@ -12,11 +12,13 @@ use crate::analysis::objects::{Catalogue, Cell, Extent, Orbit, Track};
 use crate::engine::tiles::dishes::{Dishes, HEIGHT, MARGIN, Tile, WIDTH, Window};
 
 /// Cells spread by a margin in a step, and two cells further on they affect a ship.
-const REACH: i32 = MARGIN as i32 + 2;
+const REACH: i64 = MARGIN as i64 + 2;
 /// The longest period of a ship that is lifted.
 const LONGEST: usize = 64;
 /// This far from the middle, a window with so few cells is seldom chaos, and each shape is tried.
-const FAR: i32 = 150;
+const FAR: i64 = 150;
+/// A shape that swells past this many cells is taken for an explosion.
+const MOST_CELLS: usize = 64;
 const SPARSE: u32 = 30;
 const REMEMBERED: usize = 1 << 16;
 
@@ -40,7 +42,7 @@ impl Ships {
         let ship = self.0.entry(shape).or_insert_with(|| {
             let bits = (0..64).filter(|bit| shape >> bit & 1 == 1);
             let cells = bits.map(|bit| Cell { x: bit % 8, y: bit / 8, state: 1 }).collect();
-            let orbit = Orbit::of(&mut catalogue.law, cells, LONGEST);
+            let orbit = Orbit::up_to(&mut catalogue.law, cells, LONGEST, MOST_CELLS);
             let (orbit, mut objects) = (orbit.filter(|it| it.shift != [0, 0])?, Vec::new());
             catalogue.look_up(&orbit.phases[0], &mut objects);
             Some(Arc::new(Ship { track: orbit.track(), orbit, objects }))
@@ -50,9 +52,9 @@ impl Ships {
 }
 
 /// The shapes in a tile's window that may be ships, and their places in it.
-fn suspects(dishes: &Dishes, tile: Tile) -> Vec<(u64, [i32; 2])> {
+fn suspects(dishes: &Dishes, tile: Tile) -> Vec<(u64, [i64; 2])> {
     let mut window = dishes.window(tile);
-    if tile.corner().iter().all(|at| at.abs() < FAR) {
+    if corner(tile).iter().all(|at| at.abs() < FAR) {
         let Some((shape, place)) = small_shape(&window) else { return Vec::new() };
         let earlier = small_shape(&dishes.earlier_window(tile));
         let has_moved = earlier.is_some_and(|(old, at)| old == shape && at != place);
@@ -82,7 +84,7 @@ fn take_cluster(window: &mut Window) -> Option<Window> {
 }
 
 /// A window's cells, if they fit in 8×8, and where their top left is.
-fn small_shape(window: &Window) -> Option<(u64, [i32; 2])> {
+fn small_shape(window: &Window) -> Option<(u64, [i64; 2])> {
     let columns = window.iter().fold(0, |columns, row| columns | row);
     let left = columns.trailing_zeros();
     if columns.checked_shr(left)? > 0xff {
@@ -91,13 +93,13 @@ fn small_shape(window: &Window) -> Option<(u64, [i32; 2])> {
     let top = window.iter().position(|&row| row != 0)?;
     let rows = &window[top..=window.iter().rposition(|&row| row != 0)?];
     let shape = || rows.iter().rfold(0, |shape, row| shape << 8 | u64::from(row >> left));
-    (rows.len() <= 8).then(|| (shape(), [left as i32, top as i32]))
+    (rows.len() <= 8).then(|| (shape(), [left as i64, top as i64]))
 }
 
 /// A ship that was at some place at some generation.
 pub(super) struct Lifted {
     pub(super) ship: Arc<Ship>,
-    place: [i32; 2],
+    place: [i64; 2],
     since: usize,
 }
 
@@ -107,12 +109,15 @@ impl Lifted {
     }
 
     fn track(&self, generation: usize) -> Track {
-        self.ship.track.after((generation - self.since) as f64).moved(self.place.map(f64::from))
+        self.ship
+            .track
+            .after((generation - self.since) as f64)
+            .moved(self.place.map(|place| place as f64))
     }
 
     fn comes_near(&self, tile: Tile, generation: usize) -> bool {
-        let low = tile.corner();
-        let high = [low[0] + WIDTH as i32 - 1, low[1] + HEIGHT as i32 - 1];
+        let low = corner(tile);
+        let high = [low[0] + WIDTH as i64 - 1, low[1] + HEIGHT as i64 - 1];
         self.track(generation).meets(&Track::new(Extent { low, high }, [0, 0], 1), REACH)
     }
 
@@ -120,12 +125,12 @@ impl Lifted {
     fn flip(&self, dishes: &mut Dishes, dish: usize, generation: usize) -> bool {
         let mut tiles: Vec<(Tile, [u32; HEIGHT])> = Vec::new();
         for Cell { x, y, .. } in self.cells(generation) {
-            let Some(tile) = Tile::of_cell(dish, x, y) else { return false };
+            let Some(tile) = Tile::of_cell(dish, x as i32, y as i32) else { return false };
             if tiles.last().is_none_or(|&(last, _)| last != tile) {
                 tiles.push((tile, [0; HEIGHT]));
             }
-            let ([left, top], last) = (tile.corner(), tiles.len() - 1);
-            tiles[last].1[(y - top) as usize] |= 1 << (x - left + MARGIN as i32);
+            let ([left, top], last) = (corner(tile), tiles.len() - 1);
+            tiles[last].1[(y - top) as usize] |= 1 << (x - left + MARGIN as i64);
         }
         tiles.iter().for_each(|(tile, cells)| dishes.flip(*tile, cells));
         true
@@ -149,7 +154,7 @@ impl Fleet {
         for &tile in changed {
             for (shape, at) in suspects(dishes, tile) {
                 let Some(ship) = ships.of_shape(shape, catalogue) else { continue };
-                let place = from_fn(|axis| tile.corner()[axis] - MARGIN as i32 + at[axis]);
+                let place = from_fn(|axis| corner(tile)[axis] - MARGIN as i64 + at[axis]);
                 let lifted = Lifted { ship, place, since: generation };
                 let track = lifted.track(generation);
                 let meets = |other: &Lifted| track.meets(&other.track(generation), 2);
@@ -190,4 +195,8 @@ impl Fleet {
         }
         true
     }
+}
+
+fn corner(tile: Tile) -> [i64; 2] {
+    tile.corner().map(i64::from)
 }

@@ -108,7 +108,10 @@ impl Sieve {
         let places = (0..shape.len() as i32).flat_map(|y| (0..SIDE as i32).map(move |x| (x, y)));
         let live = places.filter(|&(x, y)| shape[y as usize] >> x & 1 == 1);
         let known = found.len();
-        catalogue.look_up(&live.map(|(x, y)| Cell { x, y, state: 1 }).collect::<Vec<_>>(), found);
+        catalogue.look_up(
+            &live.map(|(x, y)| Cell { x: x.into(), y: y.into(), state: 1 }).collect::<Vec<_>>(),
+            found,
+        );
         if self.shapes.len() == REMEMBERED {
             self.shapes.clear();
         }

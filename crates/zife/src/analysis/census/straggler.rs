@@ -1,9 +1,7 @@
 //! Finishes a soup that the incubator could not, in a universe of its own.
 
-use std::ops::ControlFlow;
-
 use super::tally::{EXPLODES, GROWS, NEVER_SETTLES};
-use crate::analysis::objects::{Ash, Catalogue, Cell, Populations, Prover, advance, listed};
+use crate::analysis::objects::{Ash, Catalogue, Cell, Populations, Prover, Watch, advance, listed};
 use crate::{Pattern, Settings, Universe, UniverseError};
 
 /// A soup is given up on at this generation, or with this many cells.
@@ -23,15 +21,15 @@ pub(super) fn finish(
     cells: &[Cell],
     settings: Settings,
     catalogue: &mut Catalogue,
-    watch: &mut dyn FnMut() -> ControlFlow<()>,
+    watch: Watch,
 ) -> Result<Vec<usize>, UniverseError> {
     let is_worth_a_look = cells.len() <= FEW_CELLS && settings.generation.bits() > 0;
-    let mut horizons = [4, SHORT].into_iter().filter(|_| is_worth_a_look);
-    if let Some(ash) = horizons.find_map(|it| Ash::of(&mut catalogue.law, cells, it).ok()) {
+    let horizons = [4, SHORT as u64].into_iter().filter(|_| is_worth_a_look);
+    if let Some(ash) = Ash::within(&mut catalogue.law, cells, horizons, watch)? {
         return Ok(catalogue.objects(&ash));
     }
     let first = u64::try_from(&settings.generation).unwrap_or(LAST_GENERATION);
-    let pattern = Pattern::from_cells(cells.iter().map(|it| (it.x.into(), it.y.into(), 1)));
+    let pattern = Pattern::from_cells(cells.iter().map(|it| (it.x, it.y, 1)));
     let mut universe = Universe::new(pattern, settings)?;
     let (mut populations, mut prover) =
         (Populations::new(&universe), Prover::new(catalogue.law.clone()));
@@ -44,7 +42,7 @@ pub(super) fn finish(
             continue;
         }
         if let Some(period) = populations.recent_period()
-            && let Some(ash) = prover.ash(&universe, STRIDE * period, generation - first)
+            && let Some(ash) = prover.ash(&universe, STRIDE * period, generation - first, watch)?
         {
             return Ok(catalogue.objects(&ash));
         } else if let Some(step) = populations.period_of_growth()

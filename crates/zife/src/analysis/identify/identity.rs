@@ -19,11 +19,20 @@ pub enum Kind {
     Dies,
     /// It becomes something else that repeats, perhaps with spaceships flying off.
     Settles,
-    /// It gains the same cells in every period, as a gun or a puffer does.
+    /// It gains the same cells in every period, as a gun or a puffer does, or has a [`Trend`].
     Grows,
     /// The budget ran out.
     #[default]
     Unknown,
+}
+
+/// Growth that the population kept to exactly, but that could not be confirmed on the cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trend {
+    /// It gained the same in every period, as a wickstretcher does.
+    Linear,
+    /// Its gain rose by the same in every period, as a breeder's does.
+    Quadratic,
 }
 
 /// What a pattern was found to be. Generations count from the pattern as it was given.
@@ -47,6 +56,8 @@ pub struct Identity {
     pub cycle_start: Option<u64>,
     /// The cells gained in each period.
     pub growth: Option<u64>,
+    /// Set if it only seems to grow.
+    pub trend: Option<Trend>,
     /// What it settles into, as apgcodes and their counts, commonest first.
     pub objects: Vec<(String, u64)>,
     /// How many generations were looked at.
@@ -88,6 +99,15 @@ impl fmt::Display for Kind {
     }
 }
 
+impl fmt::Display for Trend {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Linear => "linear",
+            Self::Quadratic => "quadratic",
+        })
+    }
+}
+
 impl fmt::Display for Identity {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let (at, population) = (self.settles_at.unwrap_or(0), self.final_population.unwrap_or(0));
@@ -96,7 +116,11 @@ impl fmt::Display for Identity {
             Kind::Oscillator | Kind::Spaceship => self.kind.to_string(),
             Kind::Dies => format!("dies at generation {at}"),
             Kind::Settles => format!("settles at generation {at} with {population} cells"),
-            Kind::Grows => format!("grows by {} cells", self.growth.unwrap_or(0)),
+            Kind::Grows => match (self.trend, self.growth) {
+                (None, Some(gain)) => format!("grows by {gain} cells"),
+                (Some(_), Some(gain)) => format!("seems to grow by {gain} cells"),
+                (_, None) => "seems to grow quadratically".into(),
+            },
             Kind::Unknown => format!("unknown after {} generations", self.generations),
         };
         let period = self.period.filter(|_| self.kind != Kind::StillLife);

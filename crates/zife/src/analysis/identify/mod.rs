@@ -7,7 +7,7 @@ mod snapshot;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-pub use identity::{Identity, Kind};
+pub use identity::{Identity, Kind, Trend};
 use search::Search;
 
 use super::AnalysisError;
@@ -16,6 +16,7 @@ use crate::rule::States;
 use crate::{Order, Pattern, Rule, Settings, Universe, UniverseError};
 
 /// The generations that are run by default, or the cells summed over them if those come first.
+/// A longer range makes each cell count for more.
 const USUAL_GENERATIONS: u64 = 1_000_000;
 const USUAL_CELLS: u64 = 1 << 32;
 
@@ -55,8 +56,9 @@ pub fn identify_watched(
         order => return Err(AnalysisError::RandomOrder(order)),
     }
     let (mut search, began) = (Search::new(without_history(universe)?, watch), Instant::now());
+    let usual_cells = USUAL_CELLS / universe.settings().rule.range() as u64;
     let may_go_on = |age, cells| {
-        let is_usual = age < USUAL_GENERATIONS && cells < USUAL_CELLS;
+        let is_usual = age < USUAL_GENERATIONS && cells < usual_cells;
         budget.generations.map_or(is_usual, |most| age < most)
             && budget.time.is_none_or(|time| began.elapsed() < time)
     };
@@ -70,7 +72,7 @@ fn without_history(universe: &Universe) -> Result<Universe, UniverseError> {
     let Some((cells, (x, y))) = only_marks.then(|| listed(&pattern)).flatten() else {
         return Ok(universe.clone());
     };
-    let live = cells.iter().map(|cell| (cell.x.into(), cell.y.into(), cell.state & 1));
+    let live = cells.iter().map(|cell| (cell.x, cell.y, cell.state & 1));
     let rule = Rule { states: States::Two, ..settings.rule.clone() };
     Universe::new(Pattern::from_cells(live).translated(x, y), Settings { rule, ..settings.clone() })
 }

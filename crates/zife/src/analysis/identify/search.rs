@@ -2,17 +2,22 @@
 //!
 //! Its populations only suggest where to look. Every answer is confirmed on the cells: by a
 //! snapshot that comes back, by the proof that they are ash, or by the source of their growth.
+//! The one exception says so: it has a [`Trend`].
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use super::snapshot::Snapshot;
-use super::{Identity, Kind};
+use super::{Identity, Kind, Trend};
 use crate::analysis::objects::{
     Ash, Catalogue, Growth, Law, Populations, Prover, Speller, advance, listed,
 };
 use crate::{BigUint, Grid, Settings, Universe, UniverseError};
+
+/// A trend must last this long, and long enough for light to cross the first cells so often.
+const TREND_AGE: u64 = 1024;
+const TREND_CROSSINGS: u64 = 8;
 
 pub(super) struct Search<'a> {
     start: Universe,
@@ -42,11 +47,11 @@ impl<'a> Search<'a> {
         &mut self,
         may_go_on: impl Fn(u64, u64) -> bool,
     ) -> Result<Identity, UniverseError> {
-        let (mut found, mut cells) = (self.has_died(), 0u64);
-        while found.is_none() && may_go_on(self.age(), cells) {
-            cells = cells.saturating_add(self.populations.last());
+        let mut found = self.has_died();
+        while found.is_none() && may_go_on(self.age(), self.populations.cells) {
             found = self.step()?;
         }
+        let found = found.or_else(|| self.trend(Trend::Linear));
         Ok(Identity { generations: self.age(), ..found.unwrap_or_default() })
     }
 
@@ -68,8 +73,11 @@ impl<'a> Search<'a> {
         }
         if !is_worth_a_proof {
             return Ok(None);
-        }
-        if let Some(identity) = self.is_ash() {
+        } else if let Some(identity) = self.trend(Trend::Quadratic) {
+            return Ok(Some(identity));
+        } else if !self.prover.as_ref().is_some_and(|it| it.can_afford(self.populations.cells)) {
+            return Ok(None);
+        } else if let Some(identity) = self.is_ash()? {
             return Ok(Some(identity));
         }
         self.grows()
@@ -98,7 +106,11 @@ impl<'a> Search<'a> {
             };
             Identity { kind, apgcode: self.apgcode(period, shift != [0, 0])?, ..Default::default() }
         } else {
-            let ash = self.prover.as_mut().and_then(|prover| prover.ash_within(&self.now, period));
+            let age = self.age();
+            let ash = match &mut self.prover {
+                Some(prover) => prover.ash_within(&self.now, period, &mut || (self.watch)(age))?,
+                None => None,
+            };
             self.settled(self.populations.repeats_from(period), ash)
         };
         if is_bounded {
@@ -128,7 +140,7 @@ impl<'a> Search<'a> {
     }
 
     fn apgcode(&mut self, period: u64, moves: bool) -> Result<Option<String>, UniverseError> {
-        let Some(law) = self.two_state_law() else { return Ok(None) };
+        let Some(law) = self.law_with_codes() else { return Ok(None) };
         let (speller, age, mut best) = (Speller::new(law.rule()), self.age(), None);
         for _ in 0..period {
             let size = |side: BigUint| side.try_into().unwrap_or(u32::MAX) as usize;
@@ -142,20 +154,23 @@ impl<'a> Search<'a> {
         Ok(Some(Speller::code(best, period, moves, self.populations.last())))
     }
 
-    /// Only two states have apgcodes.
-    fn two_state_law(&self) -> Option<&Law> {
-        self.prover.as_ref().map(|prover| &prover.law).filter(|law| law.rule().states() == 2)
+    fn law_with_codes(&self) -> Option<&Law> {
+        self.prover.as_ref().map(|prover| &prover.law).filter(|law| law.has_codes())
     }
 
-    fn is_ash(&mut self) -> Option<Identity> {
+    fn is_ash(&mut self) -> Result<Option<Identity>, UniverseError> {
         let age = self.age();
-        let ash = self.prover.as_mut()?.ash(&self.now, self.populations.recent_period()?, age)?;
-        let from = self.populations.follows_from(|it| ash.population(it - age as i64));
-        Some(Identity { period: ash.period(), ..self.settled(from, Some(ash)) })
+        let Some(prover) = &mut self.prover else { return Ok(None) };
+        let Some(period) = self.populations.recent_period() else { return Ok(None) };
+        let ash = prover.ash(&self.now, period, age, &mut || (self.watch)(age))?;
+        Ok(ash.map(|ash| {
+            let from = self.populations.follows_from(|it| ash.population(it - age as i64));
+            Identity { period: ash.period(), ..self.settled(from, Some(ash)) }
+        }))
     }
 
     fn settled(&self, settles_at: u64, ash: Option<Ash>) -> Identity {
-        let objects = self.two_state_law().zip(ash).map(|(law, ash)| objects(law.clone(), &ash));
+        let objects = self.law_with_codes().zip(ash).map(|(law, ash)| objects(law.clone(), &ash));
         Identity {
             kind: Kind::Settles,
             settles_at: Some(settles_at),
@@ -173,10 +188,32 @@ impl<'a> Search<'a> {
         Ok(growth.map(|Growth { period, shift, gain }| Identity {
             kind: Kind::Grows,
             period: Some(period),
-            displacement: Some(shift.map(i64::from)),
+            displacement: Some(shift),
             growth: Some(gain),
             ..Identity::default()
         }))
+    }
+
+    /// Growth that only the populations show.
+    fn trend(&self, trend: Trend) -> Option<Identity> {
+        let (age, first) = (self.age(), self.snapshots[0].bounds.as_ref()?);
+        let crossing = (&first.width).max(&first.height);
+        let is_bounded = self.start.settings().grid.size().is_some();
+        if is_bounded || age < TREND_AGE || crossing * TREND_CROSSINGS > age.into() {
+            return None;
+        }
+        let period = match trend {
+            Trend::Linear => self.populations.period_of_growth()?,
+            Trend::Quadratic => self.populations.period_of_acceleration()?,
+        };
+        let gain = || self.populations.last() - self.populations.at(age - period);
+        Some(Identity {
+            kind: Kind::Grows,
+            period: Some(period),
+            growth: (trend == Trend::Linear).then(gain),
+            trend: Some(trend),
+            ..Identity::default()
+        })
     }
 }
 

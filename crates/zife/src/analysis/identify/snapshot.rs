@@ -10,7 +10,7 @@ pub(super) struct Snapshot {
     pub(super) age: u64,
     population: u64,
     pattern: Pattern,
-    bounds: Option<Bounds>,
+    pub(super) bounds: Option<Bounds>,
     is_odd: bool,
 }
 
@@ -37,8 +37,16 @@ impl Snapshot {
         let is_same = (&old.width, &old.height) == (&new.width, &new.height)
             && is_allowed(shift[0], settings.grid.width())
             && is_allowed(shift[1], settings.grid.height())
-            && listed(&self.pattern)?.0 == listed(&universe.pattern())?.0;
+            && self.has_cells(&universe.pattern(), shift);
         is_same.then_some(shift)
+    }
+
+    /// Lists are quicker to make than trees, which have no limit.
+    fn has_cells(&self, pattern: &Pattern, [x, y]: [i64; 2]) -> bool {
+        match listed(&self.pattern).zip(listed(pattern)) {
+            Some((old, new)) => old.0 == new.0,
+            None => self.pattern.clone().translated(x, y) == *pattern,
+        }
     }
 }
 

@@ -1,10 +1,15 @@
 //! The proof that a pattern has settled: it is made of objects that repeat and never meet.
 
+use std::ops::ControlFlow;
+
+use hashbrown::HashMap;
 use num_integer::Integer;
 
+use super::Watch;
 use super::cells::{Cell, Extent, clusters};
 use super::law::Law;
 use super::orbit::{Orbit, Track};
+use crate::UniverseError;
 
 /// Objects that go on for ever as each would alone.
 pub(crate) struct Ash {
@@ -18,6 +23,8 @@ pub(crate) enum Unsettled {
     Changing,
     /// Every part repeats, but a spaceship may run into something.
     Converging,
+    /// The watcher stopped the search.
+    Cancelled,
 }
 
 impl Ash {
@@ -25,24 +32,48 @@ impl Ash {
     ///
     /// Parts whose cells stay out of each other's reach for that long evolve as they would alone.
     /// If each also repeats in that time, only parts with different velocities can ever meet.
-    pub(crate) fn of(law: &mut Law, cells: &[Cell], horizon: usize) -> Result<Self, Unsettled> {
+    pub(crate) fn of(
+        law: &mut Law,
+        cells: &[Cell],
+        horizon: usize,
+        watch: Watch,
+    ) -> Result<Self, Unsettled> {
         let reach = 2 * law.range();
         let mut orbits = Vec::new();
-        for cluster in clusters(cells, &envelope(law, cells, horizon)?, reach) {
+        for cluster in clusters(cells, &envelope(law, cells, horizon, watch)?, reach) {
             orbits.push(Orbit::of(law, cluster, horizon).ok_or(Unsettled::Changing)?);
+            go_on(watch)?;
         }
         let ash = Self { orbits };
         if ash.converges(reach, horizon) { Err(Unsettled::Converging) } else { Ok(ash) }
     }
 
+    /// As [`Self::of`], with the first of some horizons that is long enough.
+    pub(crate) fn within(
+        law: &mut Law,
+        cells: &[Cell],
+        horizons: impl IntoIterator<Item = u64>,
+        watch: Watch,
+    ) -> Result<Option<Self>, UniverseError> {
+        for horizon in horizons {
+            match Self::of(law, cells, horizon as usize, watch) {
+                Ok(ash) => return Ok(Some(ash)),
+                Err(Unsettled::Cancelled) => return Err(UniverseError::Cancelled),
+                Err(_) => {}
+            }
+        }
+        Ok(None)
+    }
+
     /// The parts of some cells that repeat within `horizon`, whatever becomes of them later.
     pub(crate) fn among(law: &mut Law, cells: &[Cell], horizon: usize) -> Self {
-        let envelope = envelope(law, cells, horizon).unwrap_or_default();
+        let envelope =
+            envelope(law, cells, horizon, &mut || ControlFlow::Continue(())).unwrap_or_default();
         let clusters = clusters(cells, &envelope, 2 * law.range()).into_iter();
         Self { orbits: clusters.filter_map(|cluster| Orbit::of(law, cluster, horizon)).collect() }
     }
 
-    fn converges(&self, reach: i32, horizon: usize) -> bool {
+    fn converges(&self, reach: i64, horizon: usize) -> bool {
         let (still, ships): (Vec<_>, Vec<_>) =
             self.orbits.iter().partition(|orbit| orbit.shift == [0, 0]);
         let tracks =
@@ -75,18 +106,38 @@ impl Ash {
 }
 
 /// Every place that holds a cell in the next `horizon` generations.
-fn envelope(law: &mut Law, cells: &[Cell], horizon: usize) -> Result<Vec<Cell>, Unsettled> {
-    let (mut envelope, mut phase) = (Vec::new(), cells.to_vec());
+fn envelope(
+    law: &mut Law,
+    cells: &[Cell],
+    horizon: usize,
+    watch: Watch,
+) -> Result<Vec<Cell>, Unsettled> {
+    // Squares of 8×8 places, a byte a row.
+    let (mut squares, mut phase) = (HashMap::<_, u64>::new(), cells.to_vec());
     for _ in 0..=horizon {
         // Few oscillators swell this much, and an explosion would take long to follow.
         if phase.len() > 8 * cells.len() + 1000 {
             return Err(Unsettled::Changing);
         }
-        envelope.extend(phase.iter().map(|&cell| Cell { state: 1, ..cell }));
-        // This sort merges two runs in one pass.
-        envelope.sort();
-        envelope.dedup();
+        for cell in &phase {
+            *squares.entry((cell.x >> 3, cell.y >> 3)).or_default() |=
+                1 << (8 * (cell.y & 7) + (cell.x & 7));
+        }
         phase = law.step(&phase);
+        go_on(watch)?;
     }
+    let mut envelope = Vec::new();
+    for ((x, y), mut places) in squares {
+        while places != 0 {
+            let bit = i64::from(places.trailing_zeros());
+            envelope.push(Cell { x: 8 * x + bit % 8, y: 8 * y + bit / 8, state: 1 });
+            places &= places - 1;
+        }
+    }
+    envelope.sort_unstable();
     Ok(envelope)
+}
+
+fn go_on(watch: Watch) -> Result<(), Unsettled> {
+    watch().continue_value().ok_or(Unsettled::Cancelled)
 }

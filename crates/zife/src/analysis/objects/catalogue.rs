@@ -121,7 +121,7 @@ struct Islands {
 
 impl Islands {
     /// Cells belong together within `reach` in one generation, and `range` in successive ones.
-    fn new(orbit: &Orbit, range: i32, reach: i32) -> Self {
+    fn new(orbit: &Orbit, range: i64, reach: i64) -> Self {
         let period = orbit.period();
         let phases: Vec<Vec<_>> = (0..=period).map(|phase| orbit.at(phase).collect()).collect();
         let mut firsts = vec![0];

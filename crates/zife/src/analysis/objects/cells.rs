@@ -1,25 +1,22 @@
 //! Lists of cells, always in reading order.
 
 use num_bigint::BigInt;
-use num_traits::ToPrimitive;
 
 use crate::Pattern;
 
-/// How far from the origin a listed cell may lie.
-const FARTHEST: i64 = 1 << 29;
 /// The longest list that is made.
 const MOST_CELLS: u32 = 1 << 23;
 
 /// A cell that is not in state 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Cell {
-    pub(crate) y: i32,
-    pub(crate) x: i32,
+    pub(crate) y: i64,
+    pub(crate) x: i64,
     pub(crate) state: u8,
 }
 
 impl Cell {
-    pub(crate) fn moved(self, [x, y]: [i32; 2]) -> Self {
+    pub(crate) fn moved(self, [x, y]: [i64; 2]) -> Self {
         Self { x: self.x + x, y: self.y + y, ..self }
     }
 }
@@ -27,14 +24,14 @@ impl Cell {
 /// The least and the greatest x and y of some cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Extent {
-    pub(crate) low: [i32; 2],
-    pub(crate) high: [i32; 2],
+    pub(crate) low: [i64; 2],
+    pub(crate) high: [i64; 2],
 }
 
 impl Extent {
     /// There must be at least one cell.
     pub(crate) fn of<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> Self {
-        let (mut low, mut high) = ([i32::MAX; 2], [i32::MIN; 2]);
+        let (mut low, mut high) = ([i64::MAX; 2], [i64::MIN; 2]);
         for &Cell { x, y, .. } in cells {
             (low, high) = ([low[0].min(x), low[1].min(y)], [high[0].max(x), high[1].max(y)]);
         }
@@ -46,38 +43,13 @@ impl Extent {
     }
 }
 
-/// A pattern's cells as seen from `origin`, unless they are too many or too far from it.
-pub(crate) fn cells_of(pattern: &Pattern, origin: &(BigInt, BigInt)) -> Option<Vec<Cell>> {
-    let Some(bounds) = pattern.bounds() else { return Some(Vec::new()) };
-    let near = |place: BigInt| place.to_i64().filter(|place| place.abs() < FARTHEST);
-    for (first, side) in
-        [(bounds.x - &origin.0, bounds.width), (bounds.y - &origin.1, bounds.height)]
-    {
-        near(&first + BigInt::from(side)).and(near(first))?;
-    }
+/// A pattern's cells as seen from `origin`, unless they are too many or too far apart.
+pub(crate) fn cells_of(pattern: &Pattern, (x, y): &(BigInt, BigInt)) -> Option<Vec<Cell>> {
     if pattern.population() > MOST_CELLS.into() {
         return None;
     }
-    let blocks = pattern.blocks().ok()?;
-    let left = (&blocks.origin.0 - &origin.0).to_i128()?;
-    let top = (&blocks.origin.1 - &origin.1).to_i128()?;
-    let mut cells = Vec::new();
-    blocks.for_each(|column, row, words| {
-        let corner = [left + 64 * i128::from(column), top + 64 * i128::from(row)];
-        for y in 0..64 {
-            let planes = || words[y..].iter().step_by(64);
-            let mut occupied = planes().fold(0, |all, word| all | word);
-            while occupied != 0 {
-                let x = occupied.trailing_zeros();
-                let state = planes().rfold(0, |state, word| state << 1 | (word >> x) as u8 & 1);
-                let cell = Cell { x: x as i32, y: y as i32, state };
-                cells.push(cell.moved(corner.map(|place| place as i32)));
-                occupied &= occupied - 1;
-            }
-        }
-    });
-    cells.sort_unstable();
-    Some(cells)
+    let cells = pattern.clone().translated(-x, -y).to_cells()?;
+    Some(cells.into_iter().map(|(x, y, state)| Cell { x, y, state }).collect())
 }
 
 /// A pattern's cells as seen from the corner of its bounds, and that corner.
@@ -92,7 +64,7 @@ pub(crate) fn normalised(cells: &[Cell]) -> impl Iterator<Item = Cell> {
 }
 
 /// How far `from` has moved, if `to` is the same shape.
-pub(crate) fn shift_between(from: &[Cell], to: &[Cell]) -> Option<[i32; 2]> {
+pub(crate) fn shift_between(from: &[Cell], to: &[Cell]) -> Option<[i64; 2]> {
     let shift = [to.first()?.x - from.first()?.x, to[0].y - from[0].y];
     (from.len() == to.len() && normalised(from).eq(normalised(to))).then_some(shift)
 }
@@ -135,7 +107,7 @@ impl Sets {
 pub(crate) fn for_each_near(
     ones: &[Cell],
     others: &[Cell],
-    reach: i32,
+    reach: i64,
     mut visit: impl FnMut(usize, usize),
 ) {
     for down in -reach..=reach {
@@ -156,7 +128,7 @@ pub(crate) fn for_each_near(
 /// Groups `cells` by which connected part of `envelope` they lie in. It must cover them all.
 ///
 /// Places are connected if they are within `reach` both ways.
-pub(crate) fn clusters(cells: &[Cell], envelope: &[Cell], reach: i32) -> Vec<Vec<Cell>> {
+pub(crate) fn clusters(cells: &[Cell], envelope: &[Cell], reach: i64) -> Vec<Vec<Cell>> {
     let mut sets = Sets::new(envelope.len());
     for_each_near(envelope, envelope, reach, |one, other| {
         if one < other {

@@ -6,28 +6,26 @@
 
 use hashbrown::{HashMap, HashSet};
 
+use super::Watch;
 use super::ash::Ash;
-use super::cells::{Cell, Extent, cells_of, clusters, listed, normalised};
+use super::cells::{Cell, Extent, clusters, normalised};
 use super::law::Law;
 use super::orbit::Track;
-use crate::Pattern;
+use crate::UniverseError;
 
 /// How far the source of the growth moves from `before` to `after`, a period later.
 ///
 /// The front's objects may have periods up to `longest`.
 pub(super) fn source_shift(
     law: &mut Law,
-    before: &Pattern,
-    after: &Pattern,
+    [before, after]: [&[Cell]; 2],
     period: u64,
     longest: u64,
-) -> Option<[i32; 2]> {
-    let (before, corner) = listed(before)?;
-    let after = cells_of(after, &corner)?;
+    watch: Watch,
+) -> Result<Option<[i64; 2]>, UniverseError> {
     let reach = 2 * law.range();
-    let [before, after] = [before, after].map(|cells| clusters(&cells, &cells, reach));
-    let horizons = [4, period].into_iter().filter(|&horizon| horizon <= longest);
-    likely_shifts(&before, &after).into_iter().find(|&shift| {
+    let [before, after] = [before, after].map(|cells| clusters(cells, cells, reach));
+    for shift in likely_shifts(&before, &after) {
         let moved = |part: &Vec<Cell>| part.iter().map(|cell| cell.moved(shift)).collect();
         let old: HashSet<Vec<Cell>> = before.iter().map(moved).collect();
         let (rest, front): (Vec<_>, Vec<_>) = after.iter().partition(|&part| old.contains(part));
@@ -35,16 +33,18 @@ pub(super) fn source_shift(
         front.sort_unstable();
         let track = |part: &Vec<Cell>| Track::new(Extent::of(part), shift, period as usize);
         let rest: Vec<_> = rest.into_iter().map(track).collect();
-        let ash = horizons.clone().find_map(|horizon| Ash::of(law, &front, horizon as usize).ok());
-        ash.is_some_and(|ash| {
-            let mut tracks = ash.orbits.iter().map(|orbit| orbit.track());
-            tracks.all(|track| rest.iter().all(|other| !track.meets(other, reach)))
-        })
-    })
+        let horizons = [4, period].into_iter().filter(|&horizon| horizon <= longest);
+        let Some(ash) = Ash::within(law, &front, horizons, watch)? else { continue };
+        let mut tracks = ash.orbits.iter().map(|orbit| orbit.track());
+        if tracks.all(|track| rest.iter().all(|other| !track.meets(other, reach))) {
+            return Ok(Some(shift));
+        }
+    }
+    Ok(None)
 }
 
 /// No shift, and those of the largest parts whose shapes occur just once, as a source's do.
-fn likely_shifts(before: &[Vec<Cell>], after: &[Vec<Cell>]) -> Vec<[i32; 2]> {
+fn likely_shifts(before: &[Vec<Cell>], after: &[Vec<Cell>]) -> Vec<[i64; 2]> {
     let mut places: HashMap<Vec<Cell>, [Vec<Cell>; 2]> = HashMap::new();
     for (time, parts) in [before, after].into_iter().enumerate() {
         for part in parts {

@@ -2,48 +2,83 @@
 
 use hashbrown::HashMap;
 
-use super::cells::Cell;
-use crate::Rule;
+use super::cells::{Cell, cells_of};
 use crate::rule::{States, Table, Transition};
+use crate::{BigInt, Rule, Universe};
 
 /// Where a cell's new x and y come from: each is a sum of multiples of the old two.
-pub(crate) type Symmetry = [[i32; 2]; 2];
+pub(crate) type Symmetry = [[i64; 2]; 2];
 
 /// A rule under which empty space stays empty.
+///
+/// Under B0, cells are a difference from the background. If that blinks, they are in state 1 in
+/// even generations and 2 in odd ones, so that they say which table comes next.
 #[derive(Clone)]
 pub(crate) struct Law {
     rule: Rule,
+    /// For even and odd generations, if it has range 1 and two states.
+    tables: Option<[Table; 2]>,
     /// Where each neighbour is, and what it adds to a cell's sum if it is alive.
-    neighbours: Vec<([i32; 2], u32)>,
-    sums: HashMap<(i32, i32), (u32, u8)>,
+    neighbours: Vec<([i64; 2], u32)>,
+    sums: HashMap<(i64, i64), (u32, u8)>,
+    /// The cells stepped so far, times the [`cost`](Self::cost) of each.
+    pub(crate) work: u64,
 }
 
 impl Law {
-    /// There is none for B0 and History rules, whose objects do not lie in empty space.
+    /// There is none for History rules, nor for B0 with a longer range or more states.
     pub(crate) fn new(rule: &Rule) -> Option<Self> {
+        let tables = match (&rule.transition, rule.states) {
+            (Transition::Nearest(table), States::Two) => Some(table.against_background()),
+            _ if rule.has_b0() || rule.states == States::History => return None,
+            _ => None,
+        };
         let (neighbours, sums) = (neighbours(rule), HashMap::new());
-        let is_plain = !rule.has_b0() && rule.states != States::History;
-        is_plain.then(|| Self { rule: rule.clone(), neighbours, sums })
+        Some(Self { rule: rule.clone(), tables, neighbours, sums, work: 0 })
+    }
+
+    /// Whether its objects have apgcodes.
+    pub(crate) fn has_codes(&self) -> bool {
+        self.rule.states() == 2 && !self.rule.has_b0()
+    }
+
+    fn blinks(&self) -> bool {
+        self.tables.is_some_and(|[even, odd]| even != odd)
+    }
+
+    /// A universe's cells as seen from `origin`, unless they are too many or too far apart.
+    pub(crate) fn cells(
+        &self,
+        universe: &Universe,
+        origin: &(BigInt, BigInt),
+    ) -> Option<Vec<Cell>> {
+        let mut cells = cells_of(&universe.pattern(), origin)?;
+        if self.blinks() && universe.generation().bit(0) {
+            cells.iter_mut().for_each(|cell| cell.state = 2);
+        }
+        Some(cells)
     }
 
     pub(crate) fn rule(&self) -> &Rule {
         &self.rule
     }
 
-    pub(crate) fn range(&self) -> i32 {
-        self.rule.range() as i32
+    pub(crate) fn range(&self) -> i64 {
+        self.rule.range() as i64
     }
 
     /// The work of stepping one cell.
     pub(crate) fn cost(&self) -> usize {
-        self.neighbours.len()
+        self.neighbours.len().max(1)
     }
 
     /// The next generation.
     pub(crate) fn step(&mut self, cells: &[Cell]) -> Vec<Cell> {
-        if let (Transition::Nearest(table), States::Two) = (&self.rule.transition, self.rule.states)
-        {
-            return step_in_order(table, cells);
+        self.work += (cells.len() * self.cost()) as u64;
+        if let Some(tables) = &self.tables {
+            let is_odd = cells.first().is_some_and(|cell| cell.state == 2);
+            let state = if self.blinks() && !is_odd { 2 } else { 1 };
+            return step_in_order(&tables[usize::from(is_odd)], cells, state);
         }
         // Emptying the table takes as long as it is large.
         if self.sums.capacity() > 8 * (cells.len() + 1) * self.cost() {
@@ -71,8 +106,8 @@ impl Law {
 }
 
 /// The next generation under a table with two states, in reading order, so that nothing is sorted.
-fn step_in_order(table: &Table, cells: &[Cell]) -> Vec<Cell> {
-    let (mut next, mut rest, mut y) = (Vec::with_capacity(2 * cells.len()), cells, i32::MIN);
+fn step_in_order(table: &Table, cells: &[Cell], state: u8) -> Vec<Cell> {
+    let (mut next, mut rest, mut y) = (Vec::with_capacity(2 * cells.len()), cells, i64::MIN);
     while let Some(first) = rest.first() {
         y = y.max(first.y - 1);
         let mut later = rest;
@@ -91,7 +126,7 @@ fn step_in_order(table: &Table, cells: &[Cell]) -> Vec<Cell> {
                     (index, *row) = (index | is_alive << bit, &row[is_alive..]);
                 }
                 if table.lives(index) {
-                    next.push(Cell { x: right - 1, y, state: 1 });
+                    next.push(Cell { x: right - 1, y, state });
                 }
                 (index, right) = (index << 1 & 0b110_110_110, right + 1);
                 if index == 0 {
@@ -104,7 +139,7 @@ fn step_in_order(table: &Table, cells: &[Cell]) -> Vec<Cell> {
     next
 }
 
-fn neighbours(rule: &Rule) -> Vec<([i32; 2], u32)> {
+fn neighbours(rule: &Rule) -> Vec<([i64; 2], u32)> {
     match &rule.transition {
         Transition::Nearest(table) => {
             let counted = table.neighbours();
@@ -112,12 +147,12 @@ fn neighbours(rule: &Rule) -> Vec<([i32; 2], u32)> {
             bits.map(|bit| ([1 - bit % 3, 1 - bit / 3], 1 << bit)).collect()
         }
         Transition::Ranged(ranged) => {
-            ranged.shape.offsets(ranged.range).map(|(x, y)| ([x as i32, y as i32], 1)).collect()
+            ranged.shape.offsets(ranged.range).map(|(x, y)| ([x, y], 1)).collect()
         }
     }
 }
 
-pub(crate) fn turned(symmetry: Symmetry, [x, y]: [i32; 2]) -> [i32; 2] {
+pub(crate) fn turned(symmetry: Symmetry, [x, y]: [i64; 2]) -> [i64; 2] {
     symmetry.map(|[of_x, of_y]| of_x * x + of_y * y)
 }
 

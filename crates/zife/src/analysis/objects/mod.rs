@@ -24,3 +24,6 @@ pub use names::common_name;
 pub(super) use orbit::{Orbit, Track};
 pub(super) use populations::Populations;
 pub(super) use proof::{Growth, Prover, advance};
+
+/// Says whether to go on.
+pub(super) type Watch<'a> = &'a mut dyn FnMut() -> std::ops::ControlFlow<()>;

@@ -8,18 +8,28 @@ use super::law::Law;
 pub(crate) struct Orbit {
     pub(crate) phases: Vec<Vec<Cell>>,
     /// How far it moves in a period.
-    pub(crate) shift: [i32; 2],
+    pub(crate) shift: [i64; 2],
 }
 
 impl Orbit {
     /// The orbit of some cells, if they come back within `longest` generations.
     pub(crate) fn of(law: &mut Law, cells: Vec<Cell>, longest: usize) -> Option<Self> {
+        Self::up_to(law, cells, longest, usize::MAX)
+    }
+
+    /// As [`Self::of`], unless a phase has more than `most` cells.
+    pub(crate) fn up_to(
+        law: &mut Law,
+        cells: Vec<Cell>,
+        longest: usize,
+        most: usize,
+    ) -> Option<Self> {
         let mut phases = vec![cells];
         loop {
             let next = law.step(&phases[phases.len() - 1]);
             if let Some(shift) = shift_between(&phases[0], &next) {
                 return Some(Self { phases, shift });
-            } else if phases.len() >= longest || next.is_empty() {
+            } else if phases.len() >= longest || !(1..=most).contains(&next.len()) {
                 return None;
             }
             phases.push(next);
@@ -32,7 +42,7 @@ impl Orbit {
 
     /// Its cells at any generation, counted from its first phase.
     pub(crate) fn at(&self, generation: usize) -> impl Iterator<Item = Cell> {
-        let shift = self.shift.map(|step| step * (generation / self.period()) as i32);
+        let shift = self.shift.map(|step| step * (generation / self.period()) as i64);
         self.phases[generation % self.period()].iter().map(move |cell| cell.moved(shift))
     }
 
@@ -60,9 +70,10 @@ pub(crate) struct Track {
 }
 
 impl Track {
-    pub(crate) fn new(Extent { low, high }: Extent, shift: [i32; 2], period: usize) -> Self {
-        let velocity = shift.map(|step| f64::from(step) / period as f64);
-        Self { low: low.map(f64::from), high: high.map(f64::from), velocity }
+    pub(crate) fn new(Extent { low, high }: Extent, shift: [i64; 2], period: usize) -> Self {
+        let velocity = shift.map(|step| step as f64 / period as f64);
+        let [low, high] = [low, high].map(|corner| corner.map(|place| place as f64));
+        Self { low, high, velocity }
     }
 
     pub(crate) fn moved(self, by: [f64; 2]) -> Self {
@@ -80,9 +91,11 @@ impl Track {
     }
 
     /// Whether the two are within `reach` both ways at some time from generation 0 on.
-    pub(crate) fn meets(&self, other: &Self, reach: i32) -> bool {
+    pub(crate) fn meets(&self, other: &Self, reach: i64) -> bool {
         // A little more reach outweighs any rounding.
-        let reach = f64::from(reach) + 0.01;
+        let farness =
+            self.low[0].abs() + self.low[1].abs() + other.low[0].abs() + other.low[1].abs();
+        let reach = reach as f64 + 0.01 + 1e-12 * farness;
         let (mut first, mut last) = (0.0, f64::INFINITY);
         for axis in 0..2 {
             let speed = self.velocity[axis] - other.velocity[axis];

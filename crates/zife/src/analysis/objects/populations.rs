@@ -5,14 +5,19 @@ use crate::Universe;
 /// The fewest generations for which a population must have repeated to suggest anything.
 const CONVINCING: usize = 32;
 
+/// A larger population counts as this much work, as it is most likely on HashLife.
+const HEAVIEST: u64 = 1 << 24;
+
 pub(crate) struct Populations {
     counts: Vec<u64>,
     next_proof: u64,
+    /// Their sum, which measures the work of the run.
+    pub(crate) cells: u64,
 }
 
 impl Populations {
     pub(crate) fn new(start: &Universe) -> Self {
-        let mut populations = Self { counts: Vec::new(), next_proof: 40 };
+        let mut populations = Self { counts: Vec::new(), next_proof: 40, cells: 0 };
         populations.push(start);
         populations
     }
@@ -20,6 +25,7 @@ impl Populations {
     /// Adds the next population. Ever more rarely, it says that it is time to try a proof.
     pub(crate) fn push(&mut self, universe: &Universe) -> bool {
         self.counts.push(universe.population().try_into().unwrap_or(u64::MAX));
+        self.cells = self.cells.saturating_add(self.last().min(HEAVIEST));
         let is_time = self.age() == self.next_proof;
         if is_time {
             // An odd step meets the objects in another phase.
@@ -62,6 +68,20 @@ impl Populations {
             gains.next().is_some_and(|latest| latest > 0 && gains.all(|gain| gain == latest))
         };
         (1..=self.counts.len() / 8).find(is_steady).map(|period| period as u64)
+    }
+
+    /// The shortest period in which the gain has risen by the same all through the later half.
+    pub(crate) fn period_of_acceleration(&self) -> Option<u64> {
+        let is_steady = |&period: &usize| {
+            let rise = |at: usize| {
+                let [late, middle, early] =
+                    [0, 1, 2].map(|back| i128::from(self.counts[at - back * period]));
+                late - 2 * middle + early
+            };
+            let mut later_half = (self.counts.len() / 2..self.counts.len()).rev();
+            later_half.all(|at| rise(at) > 0 && rise(at) == rise(at - period))
+        };
+        (1..=self.counts.len() / 10).find(is_steady).map(|period| period as u64)
     }
 
     /// The first generation from which the population has had a period.

@@ -2,13 +2,10 @@
 
 use super::set::{LEAF, Marks};
 use super::store::{PENDING, QUESTION, Store, UNKNOWN};
-use super::{EMPTY, Id, Poll, Stop};
+use super::{EMPTY, Id, POLL_NODES, Poll, Stop};
 
 /// A collection does not tell greater heights apart.
 const GREATEST_HEIGHT: u8 = 64;
-
-/// The nodes that a collection visits between two polls.
-const POLL_NODES: usize = 1 << 16;
 
 /// What a collection keeps, besides the nodes that are in use.
 #[derive(Clone, Copy, PartialEq)]

@@ -5,17 +5,21 @@ use hashbrown::HashMap;
 use super::root::Root;
 use super::set::LEAF;
 use super::store::Store;
-use super::{BASE_LEVEL, EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, Stop};
+use super::{BASE_LEVEL, EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, POLL_NODES, Poll, Stop};
 use crate::pattern::tree::{self, NodeId};
 use crate::pattern::{Interner, Tree};
 
 /// Adds a tree's cells to a store. The two roots have the same top left cell.
-pub(super) fn import(tree: &Tree, store: &mut Store) -> Result<Root, Stop> {
+pub(super) fn import(tree: &Tree, store: &mut Store, poll: Poll) -> Result<Root, Stop> {
     let (root, level) = (tree.root(), tree.level(tree.root()));
     let mut ids = vec![EMPTY; root as usize + 1];
     let mut rows = vec![0; LEAF_SIDE * store.planes()];
-    for node in tree.ids().filter(|&node| tree.level(node) >= LEAF_LEVEL || node == root) {
-        store.grow(1, 1, &mut || Ok(()))?;
+    let nodes = tree.ids().filter(|&node| tree.level(node) >= LEAF_LEVEL || node == root);
+    for (node, count) in nodes.zip(1..) {
+        if count % POLL_NODES == 0 {
+            poll()?;
+        }
+        store.grow(1, 1, poll)?;
         ids[node as usize] = if tree.level(node) > LEAF_LEVEL {
             store.branch(tree.children(node).map(|child| ids[child as usize]))
         } else {
@@ -33,7 +37,7 @@ pub(super) fn import(tree: &Tree, store: &mut Store) -> Result<Root, Stop> {
     if level >= BASE_LEVEL {
         return Ok(Root { id, level });
     }
-    store.grow(0, 1, &mut || Ok(()))?;
+    store.grow(0, 1, poll)?;
     Ok(Root { id: store.branch([id, EMPTY, EMPTY, EMPTY]), level: BASE_LEVEL })
 }
 

@@ -19,6 +19,8 @@ mod pace;
 mod root;
 mod set;
 mod solve;
+mod span;
+mod squares;
 mod store;
 
 use std::io;
@@ -31,8 +33,10 @@ use self::base::Base;
 use self::collect::Keep;
 use self::pace::Pace;
 use self::root::Root;
-use self::solve::{Solver, Span};
+use self::solve::Solver;
+use self::span::Span;
 use self::store::Store;
+use super::progress::BLOCKS_PER_POLL;
 use super::{Engine, Progress};
 use crate::pattern::Bitmap;
 use crate::rule::Transition;
@@ -49,6 +53,9 @@ const LEAF_SIDE: usize = 1 << LEAF_LEVEL;
 
 /// The level of four leaves, where the kernel takes over from the recursion.
 const BASE_LEVEL: u32 = 5;
+
+/// The nodes that are loaded or marked between two polls.
+const POLL_NODES: usize = 1 << 16;
 
 /// Asks whether to go on.
 type Poll<'a> = &'a mut dyn FnMut() -> Result<(), Stop>;
@@ -73,14 +80,20 @@ impl From<io::Error> for Stop {
 pub(crate) fn start(
     pattern: &Pattern,
     settings: &Settings,
+    poll: super::Poll,
 ) -> Result<Box<dyn Engine>, UniverseError> {
     let Settings { rule, instructions, generation, .. } = settings;
     let Transition::Nearest(table) = &rule.transition else { unreachable!("it was refused") };
     let (tables, limit) = (table.against_background(), settings.memory_limit());
-    let full = |_| UniverseError::OutOfMemory { generation: generation.clone(), limit };
-    let mut store = Store::new(rule.planes(), limit).map_err(full)?;
-    let (tree, (left, top)) = pattern.to_tree();
-    let root = convert::import(&tree, &mut store).map_err(full)?;
+    let error = |stop| match stop {
+        Stop::Cancelled => UniverseError::Cancelled,
+        _ => UniverseError::OutOfMemory { generation: generation.clone(), limit },
+    };
+    let mut store = Store::new(rule.planes(), limit).map_err(error)?;
+    let watch = |blocks| if blocks % BLOCKS_PER_POLL == 0 { poll() } else { Ok(()) };
+    let (tree, (left, top)) = pattern.try_to_tree(|_, _| 0, watch)?;
+    let poll = &mut || poll().map_err(|_| Stop::Cancelled);
+    let root = convert::import(&tree, &mut store, poll).map_err(error)?;
     // A batch holds on to some thousands of bytes for each of its nodes, at each level.
     let batch = ((limit >> 16) / rule.planes() as u64).clamp(1, 128) as usize;
     Ok(Box::new(HashLife {

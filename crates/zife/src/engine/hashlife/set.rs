@@ -136,8 +136,11 @@ impl Set {
 
     /// Raises the capacity. [`Self::finish_index`] must follow.
     pub(super) fn grow(&mut self, capacity: usize) -> io::Result<()> {
+        // An index tells places from tags only among as many records as it was made for.
+        let index = Index::new(capacity)?;
         self.records.grow(capacity * self.shape.record)?;
-        self.new_index(capacity)
+        (self.capacity, self.index, self.unindexed) = (capacity, index, 0);
+        Ok(())
     }
 
     /// Whether a place holds a record.
@@ -154,15 +157,9 @@ impl Set {
 
     /// Frees every record without a mark. [`Self::finish_index`] must follow.
     pub(super) fn retain(&mut self, marks: Marks) -> io::Result<()> {
-        self.new_index(self.capacity)?;
+        (self.index, self.unindexed) = (Index::new(self.capacity)?, 0);
         self.len = marks.len;
         (self.next, self.marks) = (1, marks);
-        Ok(())
-    }
-
-    fn new_index(&mut self, capacity: usize) -> io::Result<()> {
-        self.index = Index::new(capacity)?;
-        (self.capacity, self.unindexed) = (capacity, 0);
         Ok(())
     }
 

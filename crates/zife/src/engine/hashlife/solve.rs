@@ -9,34 +9,14 @@
 
 use std::ops::Range;
 
-use num_bigint::BigUint;
-
 use super::base::{Base, GENERATIONS};
+use super::span::Span;
+use super::squares::{four, nine};
 use super::store::{LeafPlane, PENDING, QUESTION, Quarters, Store, UNKNOWN};
 use super::{BASE_LEVEL, EMPTY, Id, Poll, Stop};
 
 /// The nodes to solve between two polls.
 const POLL_WORK: u64 = 1024;
-
-/// The generations of one step.
-pub(super) struct Span {
-    /// One less than their number. A bit says whether a level's first phase takes any.
-    last: BigUint,
-    /// Up to this level, what is left of the span is a node's full time.
-    full_level: u32,
-    /// What is left for the base case, and the parity of the generation that it starts at.
-    base: (usize, usize),
-    /// What tells this span's questions from those of any other.
-    name: u32,
-}
-
-impl Span {
-    pub(super) fn new(generations: &BigUint, parity: usize, name: u32) -> Self {
-        let last = generations - 1u8;
-        let base = last.iter_u32_digits().next().unwrap_or(0) as usize % GENERATIONS + 1;
-        Self { full_level: last.trailing_ones() as u32 + 2, last, base: (base, parity), name }
-    }
-}
 
 /// The unsolved nodes of one level.
 struct Frame {
@@ -125,7 +105,7 @@ impl Solver {
                     store.intern_leaves(&self.leaves, &mut self.stack);
                     self.finish_batch(store);
                 }
-                Stage::First if is_full || span.last.bit(u64::from(level) - 3) => {
+                Stage::First if is_full || span.has_first_phase(level) => {
                     store.make_room(0, 5 * count, &self.stack, poll)?;
                     self.push_nine(store);
                     self.set_next(Stage::Second);
@@ -145,13 +125,8 @@ impl Solver {
                     store.make_room(0, 8 * count, &self.stack, poll)?;
                     self.push_four(store);
                     self.set_next(Stage::Join);
-                    self.descend::<4>(
-                        store,
-                        parts,
-                        level - 1,
-                        is_full || level - 1 <= span.full_level,
-                        span,
-                    );
+                    let is_full = is_full || level - 1 <= span.full_level;
+                    self.descend::<4>(store, parts, level - 1, is_full, span);
                 }
                 Stage::Join => {
                     // One more, for the caller to trim the last result.
@@ -180,6 +155,8 @@ impl Solver {
     }
 
     /// Starts a frame for the unsolved ones among the nodes from `first` to the top of the stack.
+    ///
+    /// Their number is a multiple of `N`, by which the search is unrolled.
     #[inline(always)]
     fn descend<const N: usize>(
         &mut self,
@@ -326,19 +303,4 @@ impl Solver {
             self.frames.pop();
         }
     }
-}
-
-/// The nine squares of 2×2 among 4×4 grandchildren, row by row.
-#[inline(always)]
-fn nine([nw, ne, sw, se]: [Quarters; 4]) -> [Quarters; 9] {
-    let across = |west: Quarters, east: Quarters| [west[1], east[0], west[3], east[2]];
-    let down = |north: Quarters, south: Quarters| [north[2], north[3], south[0], south[1]];
-    let (n, s) = (across(nw, ne), across(sw, se));
-    [nw, n, ne, down(nw, sw), down(n, s), down(ne, se), sw, s, se]
-}
-
-/// The four squares of 2×2 among 3×3.
-#[inline(always)]
-fn four([nw, n, ne, w, middle, e, sw, s, se]: [Id; 9]) -> [Quarters; 4] {
-    [[nw, n, w, middle], [n, ne, middle, e], [w, middle, sw, s], [middle, e, s, se]]
 }

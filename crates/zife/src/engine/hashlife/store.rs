@@ -95,9 +95,9 @@ impl Store {
 
     /// The id of one branch, for which there must be room.
     pub(super) fn branch(&mut self, key: Quarters) -> Id {
-        let mut ids = Vec::with_capacity(1);
-        self.intern_branches(&[key], &mut ids);
-        ids[0]
+        let mut id = EMPTY;
+        self.branches.intern(&key, |place| id = place as Id);
+        id
     }
 
     /// Makes room for more nodes. At the limit, it frees those that `roots` do not lead to.
