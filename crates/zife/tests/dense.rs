@@ -5,6 +5,7 @@ mod support;
 use std::num::NonZeroUsize;
 
 use support::{Family, Random, Surface, assert_agrees, cases, cells_of};
+use zife::pattern::Soup;
 use zife::{BigUint, EngineChoice, Grid, Instructions, Order, Pattern, Rule, Settings, Universe};
 
 fn universe(random: &mut Random, rule: Rule, grid: Grid, order: Order) -> Universe {
@@ -91,7 +92,7 @@ fn deep_passes_and_threads_equal_single_steps() {
         let (grid, sweep) = (random.grid_of_size(&Surface::PLAIN, width, height), random.sweep());
         let order = if width > 5 && random.chance(0.5) { sweep } else { Order::Sync };
         let ((left, top), seed) = (grid.top_left(), random.number(0..=99) as u64);
-        let soup = zife::pattern::Soup { width, height, density: 0.5, seed };
+        let soup = Soup { width, height, density: 0.5, seed };
         let pattern = Pattern::from_raster(soup).translated(left, top);
         let threads = NonZeroUsize::new(random.number(1..=4));
         let settings = Settings { rule, grid, order, threads, ..Settings::default() };
@@ -117,6 +118,35 @@ fn a_board_in_bands_agrees_with_the_reference() {
         let pattern = random.board(&rule, grid);
         let settings = Settings { rule, grid, order, threads, ..Settings::default() };
         assert_agrees(&mut Universe::new(pattern, settings).unwrap(), 2);
+    }
+}
+
+/// Large boards are loaded in shares and tiles, and empty tiles are left out.
+#[test]
+fn a_rule_that_changes_nothing_gives_back_what_was_loaded() {
+    for mut random in cases(40) {
+        let long = random.pick(&[700, 1500, 5000, 70_000]) + random.number(0..=64);
+        let other = random.number(1..=12_000_000 / long);
+        let (width, height) = random.pick(&[(long, other), (other, long)]);
+        let (grid, sweep) = (random.grid_of_size(&Surface::PLAIN, width, height), random.sweep());
+        let ((left, top), share) = (grid.top_left(), random.pick(&[1, 3]));
+        let (x, y) =
+            (random.number(0..=width - width.div_ceil(share)), height - height.div_ceil(share));
+        let soup = Soup { width: width.div_ceil(share), height: height - y, density: 0.5, seed: 1 };
+        let pattern = Pattern::from_raster(soup).translated(left + x as i64, top + y as i64);
+        let settings = Settings {
+            rule: "B/S012345678".parse().unwrap(),
+            grid,
+            order: random.pick(&[Order::Sync, sweep, sweep]),
+            engine: EngineChoice::Dense,
+            threads: NonZeroUsize::new(random.number(1..=4)),
+            ..Settings::default()
+        };
+        let mut universe = Universe::new(pattern.clone(), settings).unwrap();
+        universe.advance(1u8).unwrap();
+        let is_same =
+            universe.window(left, top, width, height) == pattern.window(left, top, width, height);
+        assert!(is_same, "{universe:?}");
     }
 }
 
