@@ -13,12 +13,13 @@ fn a_reused_stepper_agrees_with_the_reference() {
     for (case, mut random) in support::cases(160).enumerate() {
         let (width, height) = match [255, 256, 257, 511, 512, 513].get(case / 4) {
             Some(&width) => (width, random.number(1..=18)),
+            None if case % 3 == 0 => (random.number(1..=13), random.number(127..=140)),
             None => (random.side(70), random.side(40)),
         };
         let families = if case % 16 == 15 { &Family::ALL[..] } else { &Family::NEAREST };
         let mut stepper = Stepper::new(Settings {
             rule: random.rule(families),
-            grid: match width > 70 {
+            grid: match width.max(height) > 70 {
                 true => random.grid_of_size(&Surface::PLAIN, width, height),
                 false => random.grid_of_size(&Surface::ALL, width, height),
             },
@@ -64,6 +65,11 @@ fn an_error_leaves_the_board_alone() {
         assert_eq!(stepper.advance(&mut board, Layout::Columns, 1u8), error(0, 2));
         assert_eq!(board, [1, 2, 1, 0, wrong, 1]);
     }
+    let mut narrow =
+        Stepper::new(Settings { grid: Grid::boxed(2, 200), ..Settings::default() }).unwrap();
+    let mut board: Vec<u8> = (0..400).map(|cell| if cell == 7 { 2 } else { 1 }).collect();
+    let error = StepError::State { board: None, row: 3, column: 1, states: 2 };
+    assert_eq!(narrow.advance(&mut board, Layout::Rows, 1u8), Err(error));
     assert_eq!(stepper.advance(&mut [0; 5], Layout::Rows, 1u8), Err(StepError::Size(5)));
 
     let (mut board, mut stop) = ([1, 2, 1, 0, 0, 1], |_: &_| ControlFlow::Break(()));

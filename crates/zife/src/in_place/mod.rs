@@ -11,6 +11,7 @@
 //! ```
 
 mod life;
+mod narrow;
 mod packing;
 mod stack;
 mod stepper;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::Cell;
 use super::unfolded::Unfolded;
+use super::{Cell, narrow};
 use crate::engine::stack::Plan;
 use crate::engine::{Engine, Progress, choice};
 use crate::pattern::{Bitmap, Body};
@@ -76,6 +76,8 @@ pub struct Stepper {
     pub(super) board: Arc<Bitmap>,
     unfolded: Option<Unfolded>,
     engine: Option<Box<dyn Engine>>,
+    /// For a narrow board, the stepper of its transpose.
+    transposed: Option<Box<Self>>,
     /// For stacks: the code for many small boards, and a stepper for each thread.
     pub(super) plan: Option<Arc<Plan>>,
     pub(super) crew: Vec<Self>,
@@ -87,7 +89,17 @@ impl Stepper {
         let (width, height) = settings.grid.size().ok_or(StepError::Unbounded)?;
         Universe::new(Pattern::default(), settings.clone())?;
         let board = Arc::new(Bitmap::new(width, height, settings.rule.planes()));
-        Ok(Self { settings, board, unfolded: None, engine: None, plan: None, crew: Vec::new() })
+        let transposed =
+            narrow::transposed_settings(&settings).map(Self::new).transpose()?.map(Box::new);
+        Ok(Self {
+            settings,
+            board,
+            unfolded: None,
+            engine: None,
+            transposed,
+            plan: None,
+            crew: Vec::new(),
+        })
     }
 
     /// The rule, grid, order and the rest. The generation counts on from call to call.
@@ -122,6 +134,22 @@ impl Stepper {
         if cells.len() != width * height {
             return Err(StepError::Size(cells.len()));
         }
+        let generations = generations.into();
+        if let Some(transposed) = &mut self.transposed {
+            transposed.settings.generation.clone_from(&self.settings.generation);
+            let mut advance = |columns: &mut [T]| {
+                transposed.advance_watched(columns, Layout::Rows, generations.clone(), watch)
+            };
+            let result = match layout {
+                Layout::Rows => narrow::as_columns(cells, width, advance),
+                Layout::Columns => advance(cells),
+            };
+            // A wrong cell is found again below, by its own row and column.
+            if !matches!(result, Err(StepError::State { .. })) {
+                self.settings.generation.clone_from(&transposed.settings.generation);
+                return result;
+            }
+        }
         let (rule, states) = (&self.settings.rule, self.settings.rule.states());
         let wrong = |row, column| StepError::State { board: None, row, column, states };
         match layout {
@@ -136,7 +164,7 @@ impl Stepper {
                 self.board = Arc::new(columns.transposed());
             }
         }
-        self.advance_board(generations.into(), watch)?;
+        self.advance_board(generations, watch)?;
         match layout {
             Layout::Rows => self.board.get_states(cells),
             Layout::Columns => self.board.transposed().get_states(cells),
