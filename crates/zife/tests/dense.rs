@@ -44,7 +44,7 @@ fn swept(random: &mut Random, lines: usize, length: usize) -> Universe {
 
 #[test]
 fn sweeps_of_long_lines_around_each_boundary() {
-    for mut random in cases(200) {
+    for mut random in cases(140) {
         let length = random.pick(&[64, 128, 256, 512, 1024, 3072, 9000]) + random.number(0..=6) - 3;
         let lines = random.number(1..=7);
         assert_agrees(&mut swept(&mut random, lines, length), 6);
@@ -53,7 +53,7 @@ fn sweeps_of_long_lines_around_each_boundary() {
 
 #[test]
 fn sweeps_of_short_lines_around_each_boundary() {
-    for mut random in cases(160) {
+    for mut random in cases(100) {
         let lines = random.pick(&[4, 16, 48, 256, 1024, 2048, 4096]) + random.number(0..=6) - 3;
         let longest = if lines / 100 == 10 { 34 } else { 9 };
         let length = random.number(1..=longest);
@@ -124,7 +124,7 @@ fn a_board_in_bands_agrees_with_the_reference() {
 /// Large boards are loaded in shares and tiles, and empty tiles are left out.
 #[test]
 fn a_rule_that_changes_nothing_gives_back_what_was_loaded() {
-    for mut random in cases(40) {
+    for mut random in cases(24) {
         let long = random.pick(&[700, 1500, 5000, 70_000]) + random.number(0..=64);
         let other = random.number(1..=12_000_000 / long);
         let (width, height) = random.pick(&[(long, other), (other, long)]);

@@ -81,7 +81,7 @@ fn put_each<T: Cell, const N: usize>(cells: &mut [T; N], bits: [u8; N], put: &im
 const BITS: [[u8; 8]; 256] = {
     let (mut bits, mut index) = ([[0; 8]; 256], 0);
     while index < 8 * 256 {
-        bits[index / 8][index % 8] = (index / 8 >> (index % 8) & 1) as u8;
+        bits[index / 8][index % 8] = ((index / 8) >> (index % 8) & 1) as u8;
         index += 1;
     }
     bits
