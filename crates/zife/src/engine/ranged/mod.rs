@@ -4,6 +4,7 @@
 //! then advance the states: [`whole`] for every cell of a bounded grid, and [`regions`] for just
 //! the places near a change.
 
+mod framed;
 pub(crate) mod regions;
 mod sheets;
 mod slabs;

@@ -5,14 +5,14 @@ use std::ops::Range;
 use fearless_simd::{Level, Simd, dispatch, prelude::*, u64x8};
 
 use super::WORK_PER_THREAD;
+use super::framed::Framed;
 use crate::engine::bounded::{Bounded, Updater};
 use crate::engine::threads;
 use crate::engine::{Engine, Progress};
-use crate::grid::Ghosts;
 use crate::kernel::ranged::{Counter, Outcome, Piece, Scratch};
 use crate::kernel::states::{self, Counted, Direct};
 use crate::order::draws::AlphaMask;
-use crate::pattern::{Bitmap, bits};
+use crate::pattern::Bitmap;
 use crate::rule::{Ranged, States};
 use crate::{Order, Pattern, Settings, UniverseError};
 
@@ -49,11 +49,7 @@ pub(crate) fn start(
         };
         let whole = Whole {
             outcome: counter.outcome(|alive, count| rule.lives(alive, count)),
-            sheet: Sheet {
-                cells: counter.sheet(width, height),
-                margin: settings.grid.margin(range),
-                range,
-            },
+            sheet: Framed::new(&counter, &settings.grid, range),
             bands: (0..height).step_by(band_height).map(band).collect(),
             alpha: if let Order::Alpha(chance) = settings.order {
                 Some((chance, settings.seed))
@@ -75,7 +71,7 @@ struct Whole {
     states: States,
     /// The chance of taking part, and the seed.
     alpha: Option<(f64, u64)>,
-    sheet: Sheet,
+    sheet: Framed,
     bands: Vec<Band>,
     generations_per_step: u64,
     level: Level,
@@ -221,37 +217,6 @@ impl Band {
                     None => words[at..].iter_mut().zip(*next).for_each(|(word, next)| *word = next),
                 }
             }
-        }
-    }
-}
-
-/// The cells that count, with what the grid shows around them.
-struct Sheet {
-    cells: Bitmap,
-    margin: Vec<Ghosts>,
-    range: usize,
-}
-
-impl Sheet {
-    /// Threads take bands of this height.
-    fn fill(&mut self, board: &Bitmap, counted: &Counted, band_height: usize, level: Level) {
-        let (left, top, row_words) =
-            (Counter::margin(self.range), self.range, self.cells.row_words());
-        let rows = &mut self.cells.plane_mut(0)[top * row_words..][..board.height() * row_words];
-        let bands = rows.chunks_mut(band_height * row_words).enumerate().collect();
-        threads::each(bands, |(band, rows): (usize, &mut [u64])| {
-            dispatch!(level, _ => for (y, row) in (band * band_height..).zip(rows.chunks_mut(row_words)) {
-                counted.select(&mut row[left / 64..][..board.row_words()], |plane| board.row(plane, y));
-            });
-        });
-        let row_bits = 64 * row_words as i64;
-        let bit = |x: i64, y: i64| (top as i64 + y) * row_bits + left as i64 + x;
-        let words = self.cells.plane_mut(0);
-        for &Ghosts { place, cell, length } in &self.margin {
-            let (from, to) = (bit(cell.0 as i64, cell.1 as i64), bit(place.0, place.1) as usize);
-            let (cells, mask) =
-                (bits::word_at(words, from) << (to % 64), bits::low_bits(length) << (to % 64));
-            words[to / 64] = words[to / 64] & !mask | cells & mask;
         }
     }
 }
