@@ -7,7 +7,7 @@ use super::words::{all_bits, pack, unpack};
 use crate::pattern::{Bitmap, Raster};
 
 /// Cells are read more than once, so many at a time as stay in the nearest cache.
-const CACHED_BYTES: usize = 1 << 13;
+const CACHED_BYTES: usize = 1 << 12;
 
 impl Bitmap {
     /// Takes every cell from `cells`, row after row, each in one of `states` states.
@@ -53,7 +53,7 @@ impl Bitmap {
     /// The cells and the words in a run with no padding inside it: a row, unless rows have none.
     fn runs(&self) -> (usize, usize) {
         match self.width() % 64 {
-            0 => (64 * 16, 16),
+            0 => (64 * 64, 64),
             _ => (self.width(), self.row_words()),
         }
     }
