@@ -46,7 +46,7 @@ pub(super) fn finish(
         {
             return Ok(catalogue.objects(&ash));
         } else if let Some(step) = populations.period_of_growth()
-            && let Some(growth) = prover.growth(&universe, STRIDE * step, watch)?
+            && let Some(growth) = prover.growth(&universe, STRIDE * step, u64::MAX, watch)?
         {
             advance(&mut universe, GROWN.saturating_sub(generation), watch)?;
             let (cells, _) = listed(&universe.pattern()).unwrap_or_default();

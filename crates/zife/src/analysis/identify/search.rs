@@ -184,7 +184,8 @@ impl<'a> Search<'a> {
         let age = self.age();
         let Some(prover) = &mut self.prover else { return Ok(None) };
         let Some(step) = self.populations.period_of_growth() else { return Ok(None) };
-        let growth = prover.growth(&self.now, step, &mut || (self.watch)(age))?;
+        let growth =
+            prover.growth(&self.now, step, self.populations.cells, &mut || (self.watch)(age))?;
         Ok(growth.map(|Growth { period, shift, gain }| Identity {
             kind: Kind::Grows,
             period: Some(period),

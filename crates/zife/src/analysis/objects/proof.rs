@@ -28,17 +28,20 @@ pub(crate) struct Prover {
     pub(crate) law: Law,
     /// How often in a row the cells were still changing although the population repeated.
     doubts: u32,
+    /// The multiple at which the next proof of growth starts.
+    multiple: u64,
 }
 
 impl Prover {
     pub(crate) fn new(mut law: Law) -> Self {
         law.work = 0;
-        Self { law, doubts: 0 }
+        Self { law, doubts: 0, multiple: 1 }
     }
 
     /// Whether the proofs that failed have cost little enough, beside the run, to try another.
     pub(crate) fn can_afford(&self, cells_run: u64) -> bool {
-        self.law.work <= FIRST_WORK + cells_run / LIST_SLOWNESS * self.law.cost() as u64
+        let earned = (cells_run / LIST_SLOWNESS).saturating_mul(self.law.cost() as u64);
+        self.law.work <= FIRST_WORK.saturating_add(earned)
     }
 
     fn longest_horizon(&self, universe: &Universe) -> u64 {
@@ -78,17 +81,23 @@ impl Prover {
     }
 
     /// The growth of cells whose population gains the same in every `step` generations.
+    ///
+    /// Once it has spent what `cells_run` affords, it leaves the other multiples to the next call.
     pub(crate) fn growth(
         &mut self,
         universe: &Universe,
         step: u64,
+        cells_run: u64,
         watch: Watch,
     ) -> Result<Option<Growth>, UniverseError> {
         let (longest, origin) = (self.longest_horizon(universe), corner(universe));
         let before = (longest >= 4).then(|| self.law.cells(universe, &origin));
         let Some(before) = before.flatten() else { return Ok(None) };
         let mut later = universe.clone();
-        for period in (1..=MULTIPLES).map(|times| times * step) {
+        advance(&mut later, (self.multiple - 1) * step, watch)?;
+        for multiple in self.multiple..=MULTIPLES {
+            let period = multiple * step;
+            self.multiple = multiple % MULTIPLES + 1;
             advance(&mut later, step, watch)?;
             let Some(after) = self.law.cells(&later, &origin) else { break };
             let gain = after.len().saturating_sub(before.len()) as u64;
@@ -96,6 +105,8 @@ impl Prover {
                 growth::source_shift(&mut self.law, [&before, &after], period, longest, watch)?;
             if let Some(shift) = shift.filter(|_| gain > 0) {
                 return Ok(Some(Growth { period, shift, gain }));
+            } else if !self.can_afford(cells_run) {
+                break;
             }
         }
         Ok(None)
