@@ -20,7 +20,7 @@ use num_bigint::{BigInt, BigUint};
 pub(crate) use progress::{Poll, Progress};
 
 use crate::pattern::{Bitmap, Bounds, Pattern};
-use crate::universe::{EngineChoice, Settings, UniverseError};
+use crate::{EngineChoice, Settings, UniverseError};
 
 /// Keeps a universe's cells and advances them. Coordinates are the universe's own.
 pub(crate) trait Engine: Send + Sync {

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use crate::universe::UniverseError;
+use crate::UniverseError;
 
 /// Asks whether to go on, during work that advances nothing.
 pub(crate) type Poll<'a> = &'a mut dyn FnMut() -> Result<(), UniverseError>;

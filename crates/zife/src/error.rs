@@ -2,8 +2,7 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use super::EngineChoice;
-use crate::Instructions;
+use crate::{EngineChoice, Instructions};
 
 /// Why a universe cannot be made, changed or advanced.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

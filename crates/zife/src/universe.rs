@@ -1,20 +1,14 @@
 //! The public face: a pattern, a rule, a grid and an order, and how far they have run.
 
-mod error;
-mod settings;
-
 use std::fmt;
 use std::ops::ControlFlow;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
-pub use error::UniverseError;
-pub use settings::{EngineChoice, GpuTile, Settings};
-
 use crate::engine::{Engine, Progress, choice, general};
 use crate::pattern::{Bitmap, Bounds, Pattern};
-use crate::{Grid, Order, Rule};
+use crate::{EngineChoice, Grid, Order, Rule, Settings, UniverseError};
 
 /// Cells that evolve.
 ///
