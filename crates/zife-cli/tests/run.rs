@@ -79,7 +79,7 @@ fn a_failure_prints_one_message_and_no_data() {
         ("run glider -r B2/S/C3 --to cells", "", 2, "3 states"),
         ("run glider --checkpoint 10s", "", 2, "--checkpoint-every"),
         ("run glider -g 10^100 -o no/such/folder.rle", "", 1, "cannot write no/such/folder.rle"),
-        ("run glider --order zigzag", "", 1, "--grid"),
+        ("run glider --order zigzag", "", 2, "--grid"),
         ("run pulsr", "", 1, "'pulsar'"),
         ("run", "0 1\n1", 1, "<stdin>:2:1"),
         ("judge", "", 1, "side n"),
