@@ -27,13 +27,14 @@ pub fn catch() -> io::Result<()> {
 #[cfg(unix)]
 fn quit_at_third_press() -> io::Result<()> {
     let mut signals = signal_hook::iterator::Signals::new([SIGINT])?;
-    std::thread::Builder::new().spawn(move || {
+    // If the system refuses a thread, the run goes on without this.
+    let _ = std::thread::Builder::new().spawn(move || {
         let mut presses = signals.forever();
         presses.nth(1);
         crate::output::tell("still stopping; another Ctrl-C quits at once and keeps nothing");
         presses.next();
         signal_hook::low_level::emulate_default_handler(SIGINT)
-    })?;
+    });
     Ok(())
 }
 
